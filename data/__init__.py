@@ -1,0 +1,1 @@
+"""Table contracts, the default policy, the project template and the demo."""

@@ -1,0 +1,1 @@
+"""Find out which LLM judges may be trusted, for what, and keep the answer current."""

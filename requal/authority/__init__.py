@@ -1,0 +1,1 @@
+"""What the measures allow a judge to be used for."""

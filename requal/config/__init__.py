@@ -1,0 +1,1 @@
+"""What a user writes: requal.yaml and rubrics, checked and typed."""

@@ -1,0 +1,112 @@
+"""A user's project: its folder, settings and rubrics, checked against each other."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from requal.config.judges import ColumnJudge, Judge
+from requal.config.rubric import Criterion, Rubric
+from requal.config.settings import Settings
+from requal.config.yaml_files import Location, load_section, setting_error
+from requal.errors import InputError, quoted, suggest
+
+CONFIG_NAME = "requal.yaml"
+
+
+class Project:
+    def __init__(self, folder: Path | str = ".") -> None:
+        self.root = Path(folder).resolve()
+        self.config_path = self.root / CONFIG_NAME
+        if not self.config_path.is_file():
+            fix = 'Pass --project DIR, or make a project with "requal init DIR".'
+            raise InputError("there is no such file.", fix, file=self.config_path)
+        self.settings = load_section(self.config_path, Settings)
+        self.rubrics = [load_section(self.path(path), Rubric) for path in self.settings.rubrics]
+        self.criteria = {criterion.id: criterion for rubric in self.rubrics for criterion in rubric.criteria}
+        self.judges = {judge.name: judge for judge in self.settings.judges}
+        self._check_names()
+        self._check_references()
+
+    @property
+    def store_path(self) -> Path:
+        return self.root / "store"
+
+    @property
+    def slice_columns(self) -> tuple[str, ...]:
+        """The names that items are sliced by, `system` aside."""
+        sources = self.settings.sources
+        names = [name for source in sources for name in source.slices]
+        names += ["case"] if any(source.columns.case for source in sources) else []
+        return tuple(name for name in dict.fromkeys(names) if name != "system")
+
+    def path(self, written: str) -> Path:
+        """A path from the config, with `${NAME}` and `${NAME:-default}` filled from the environment."""
+
+        def fill(match: re.Match[str]) -> str:
+            value = os.environ.get(match[1]) or match[2]
+            if value is None:
+                raise self.error((), f"the path {quoted(written)} needs ${match[1]}.", "Set that variable.")
+            return value
+
+        return self.root / Path(re.sub(r"\$\{(\w+)(?::-([^}]*))?\}", fill, written)).expanduser()
+
+    def judge(self, name: str) -> Judge:
+        if name not in self.judges:
+            raise self.error(("judges",), f"there is no judge {quoted(name)}.", suggest(name, self.judges))
+        return self.judges[name]
+
+    def criterion(self, name: str | None) -> Criterion:
+        """The criterion of that name. With only one in the project, the name may be left out."""
+        if name is None and len(self.criteria) > 1:
+            raise InputError("the project has several criteria.", f"Name one: {', '.join(self.criteria)}.")
+        if name is not None and name not in self.criteria:
+            raise InputError(f"there is no criterion {quoted(name)}.", suggest(name, self.criteria))
+        return self.criteria[name or next(iter(self.criteria))]
+
+    def criteria_of(self, judge: Judge) -> tuple[Criterion, ...]:
+        return tuple(self.criteria[name] for name in self._criterion_names(judge))
+
+    def rubric_of(self, criterion: str) -> Rubric:
+        return next(rubric for rubric in self.rubrics if any(c.id == criterion for c in rubric.criteria))
+
+    def error(self, location: Location, cause: str, fix: str) -> InputError:
+        """An error that points at a line of requal.yaml, such as `("judges", 0, "model")`."""
+        return setting_error(self.config_path, location, cause, fix)
+
+    def _criterion_names(self, judge: Judge) -> Iterable[str]:
+        if isinstance(judge, ColumnJudge) and isinstance(judge.column, dict):
+            return judge.column
+        return judge.criteria or self.criteria
+
+    def _check_names(self) -> None:
+        settings = self.settings
+        for section, noun, names in (
+            ("judges", "judges", [judge.name for judge in settings.judges]),
+            ("sources", "sources", [source.identity for source in settings.sources]),
+            ("rubrics", "rubrics", [rubric.name for rubric in self.rubrics]),
+            ("rubrics", "criteria", [c.id for rubric in self.rubrics for c in rubric.criteria]),
+        ):
+            if twice := next((name for i, name in enumerate(names) if name in names[:i]), None):
+                raise self.error((section,), f"two {noun} are named {quoted(twice)}.", "Rename one of them.")
+
+    def _check_references(self) -> None:
+        settings = self.settings
+        sources = [source.identity for source in settings.sources]
+        for i, judge in enumerate(settings.judges):
+            for name in self._criterion_names(judge):
+                self._expect(("judges", i), "criterion", name, self.criteria)
+            one_column = isinstance(judge, ColumnJudge) and isinstance(judge.column, str)
+            if one_column and len(self.criteria_of(judge)) > 1:
+                cause = f"one column cannot hold the verdicts of {quoted(judge.name)} on several criteria."
+                raise self.error(("judges", i), cause, 'Add "criteria: [ID]", or write "column: {ID: COLUMN}".')
+        for i, labels in enumerate(settings.labels):
+            self._expect(("labels", i, "criterion"), "criterion", labels.criterion, self.criteria)
+            self._expect(("labels", i, "source"), "source", labels.source, sources)
+        for name in settings.high_risk:
+            self._expect(("high_risk",), "slice", name, (*self.slice_columns, "system"))
+        self._expect(("sampling", "stratify_on"), "judge", settings.sampling.stratify_on, self.judges)
+
+    def _expect(self, location: Location, noun: str, name: str | None, known: Iterable[str]) -> None:
+        if name is not None and name not in known:
+            raise self.error(location, f"there is no {noun} {quoted(name)}.", suggest(name, known))

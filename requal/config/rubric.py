@@ -1,0 +1,115 @@
+"""A rubric: the questions that labellers and judges both answer."""
+
+from functools import cached_property
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from requal.config.base import Name, Section, Text, Texts
+from requal.errors import quoted, suggest
+from requal.hashing import digest
+from requal.scale import ABSTAIN, Design, Scale
+
+ItemField = Literal["input", "output", "context", "reference", "messages", "claims"]
+ALL_FIELDS: tuple[ItemField, ...] = ("input", "output", "context", "reference", "messages", "claims")
+
+
+class Example(Section):
+    """A worked case in the codebook."""
+
+    case: Literal["clear", "boundary", "adversarial", "unknown"] = "clear"
+    input: Text = ""
+    output: Text
+    output_b: Text | None = None
+    context: Text | None = None
+    reference: Text | None = None
+    label: Text
+    why: Text = ""
+
+
+class Verifier(Section):
+    """A program that answers a criterion without a model call. Give exactly one key."""
+
+    regex: str | None = None
+    """The output passes if this pattern is found in it."""
+    not_regex: str | None = None
+    """The output passes unless this pattern is found in it."""
+    function: str | None = None
+    """`module:function` beside requal.yaml. It takes a packet and returns a label."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if sum(value is not None for value in (self.regex, self.not_regex, self.function)) != 1:
+            raise ValueError("give exactly one of regex, not_regex and function")
+        return self
+
+
+class Criterion(Section):
+    id: Name
+    question: Text
+    design: Design = "pointwise"
+    labels: dict[Text, Text] = {}
+    """What each label means. For an ordinal criterion, the anchor of each whole-number level."""
+    pass_at: int | None = None
+    """The lowest level of an ordinal criterion that passes."""
+    rules: Texts = ()
+    examples: tuple[Example, ...] = ()
+    fields: tuple[ItemField, ...] = ALL_FIELDS
+    """All that a labeller or a judge may see of an item."""
+    verify: Verifier | None = None
+    evidence_spans: bool = False
+    """Ask the judge to quote its evidence, and check the quotes."""
+    confidence: bool = False
+    """Ask the judge how sure it is, from 0 to 1."""
+    rewordings: Texts = ()
+    """Equivalent wordings of the question, for the rewording probe."""
+    skip_probes: dict[str, Text] = {}
+    """Probes to leave out, each with the reason."""
+    extra_probes: Texts = ()
+    """Opt-in probes to run, such as `degenerate`."""
+    labels_from: int | None = None
+    """The oldest rubric version whose labels still hold, although this criterion has changed since."""
+
+    @model_validator(mode="after")
+    def _fits_its_design(self) -> Self:
+        if self.design == "ordinal":
+            levels = self._levels()
+            if len(levels) < 2:
+                raise ValueError("an ordinal criterion needs two or more whole-number levels under labels")
+            if self.pass_at not in levels[1:]:
+                raise ValueError(f"set pass_at to the lowest passing level: one of {list(levels[1:])}")
+        elif self.pass_at is not None:
+            raise ValueError("pass_at needs design: ordinal")
+        for word in (*self.labels, *(example.label for example in self.examples)):
+            if self.scale.read(word) is None:
+                allowed = (*self.scale.decisions, "insufficient_evidence")
+                raise ValueError(f"{quoted(word)} is not a {self.design} label. {suggest(word, allowed)}")
+        return self
+
+    def _levels(self) -> tuple[int, ...]:
+        return tuple(sorted(int(word) for word in self.labels if word.removeprefix("-").isdecimal()))
+
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale.of(self.design, self._levels(), self.pass_at or 0)
+
+    @cached_property
+    def meanings(self) -> dict[str, str]:
+        """Every answer that may be given (`abstain` last), with the rubric's description or none."""
+        described = {self.scale.read(word): meaning for word, meaning in self.labels.items()}
+        order = self.scale.decisions[::-1] if self.design in ("pointwise", "claims") else self.scale.decisions
+        return {outcome: described.get(outcome, "") for outcome in (*order, ABSTAIN)}
+
+    @cached_property
+    def version(self) -> str:
+        """A hash of the codebook entry. Labels made under another one are stale."""
+        codebook = {"id", "question", "design", "labels", "rules", "examples", "fields"}
+        return digest(self.model_dump(mode="json", include=codebook, exclude_defaults=True))
+
+
+class Rubric(Section):
+    name: Name
+    version: int = Field(default=1, ge=1)
+    criteria: tuple[Criterion, ...] = Field(min_length=1)
+    labels_from: int | None = None
+    """As on a criterion, for all of them."""

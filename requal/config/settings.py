@@ -1,0 +1,72 @@
+"""requal.yaml as a whole."""
+
+import math
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from requal.config.base import Name, Section, Share, Text, Texts
+from requal.config.judges import Judge
+from requal.config.policy import Costs, Policy, Role
+from requal.config.sources import LabelSource, Source
+
+PacketFormat = Literal["html", "xlsx", "csv", "label-studio"]
+
+
+class Splits(Section):
+    """Shares of the clusters. Those left out are 0, unless all are."""
+
+    development: Share = 0
+    qualification: Share = 0
+    acceptance: Share = 0
+
+    @model_validator(mode="after")
+    def _sum_to_one(self) -> Self:
+        total = self.development + self.qualification + self.acceptance
+        if not math.isclose(total, 1):
+            raise ValueError(f"the shares add up to {total:g}; make them add up to 1")
+        return self
+
+
+class Sampling(Section):
+    role: Role = "monitoring"
+    """The role that a sample is sized to prove."""
+    size: int | None = Field(default=None, ge=1)
+    """The number of items in the first sample, in place of sizing it for the role."""
+    stratify_on: Name | None = None
+    """The judge whose verdicts or scores spread the sample. Default: the first `column` judge."""
+    annotators: Texts = ("labeller",)
+    overlap: Share = 0.2
+    """The share of items that two annotators both get."""
+    formats: tuple[PacketFormat, ...] = ("html", "xlsx", "csv")
+
+
+class Budget(Section):
+    """The most that all runs together may spend in one day (UTC)."""
+
+    calls: int | None = Field(default=None, ge=0)
+    tokens: int | None = Field(default=None, ge=0)
+    money: float | None = Field(default=None, ge=0)
+
+
+class System(Section):
+    family: Text | None = None
+
+
+class Settings(Section):
+    name: Name
+    sources: tuple[Source, ...] = Field(min_length=1)
+    labels: tuple[LabelSource, ...] = ()
+    rubrics: Annotated[Texts, Field(min_length=1)]
+    judges: tuple[Judge, ...] = ()
+    seed: int = 0
+    splits: Splits = Field(default_factory=lambda: Splits(development=0.25, qualification=0.75))
+    high_risk: dict[Text, Texts] = {}
+    """The slice that is high risk, such as `{risk: high}`."""
+    systems: dict[Text, System] = {}
+    sampling: Sampling = Sampling()
+    policy: Policy = Field(default_factory=Policy.default)
+    costs: Costs = Costs()
+    budget: Budget = Budget()
+    traffic_sample: int = Field(default=500, ge=0)
+    """How many new items each judge grades in a night."""

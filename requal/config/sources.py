@@ -1,0 +1,98 @@
+"""Where items and existing labels come from."""
+
+from pathlib import PurePath
+from typing import Literal
+
+from pydantic import AliasChoices, Field
+
+from requal.config.base import Name, Section, Text, Texts
+
+Split = Literal["development", "qualification", "acceptance"]
+LabelKind = Literal["human", "program", "model"]
+
+
+class ItemColumns(Section):
+    """The source's column, or dotted path, for each field of an item."""
+
+    id: Text = "id"
+    input: Text | None = None
+    """Default: a column named `input`, if there is one."""
+    output: Text | None = Field(default=None, validation_alias=AliasChoices("output", "output_a"))
+    """Default: a column named `output`, or the last assistant turn of `messages`."""
+    output_b: Text | None = None
+    """The second answer of a pair."""
+    context: Text | None = None
+    reference: Text | None = None
+    messages: Text | None = None
+    """A chat transcript."""
+    claims: Text | None = None
+    """A list of claims, each a text or an object with `text` and optionally `id` and `material`."""
+    system: Text | None = None
+    system_b: Text | None = None
+    """The system that gave the second answer of a pair."""
+    epoch: Text | None = None
+    cluster: Text | None = None
+    """Rows that share a value are not independent. Default: rows with the same input."""
+    time: Text | None = None
+    case: Text | None = None
+    """The case type (clear, boundary, adversarial, unknown), reported as a slice."""
+
+
+class Source(Section):
+    path: Text
+    """A file or a glob, relative to requal.yaml. `${NAME}` is read from the environment."""
+    name: Name | None = None
+    """Part of each item's identity. Default: the path as written. Set it before you move the file."""
+    columns: ItemColumns = ItemColumns()
+    slices: Texts = ()
+    split: Split | None = None
+    """Put every item in this split."""
+    encoding: str = "utf-8"
+    synthetic: bool = False
+    values: dict[Text, Text] = {}
+    """The team's own words for recorded verdicts and labels."""
+    reference_separator: Text | None = None
+    """What parts several acceptable references in one cell."""
+    time_format: str | None = None
+    """A strptime pattern, for times that could be read in two ways."""
+    retain: bool = False
+    """Keep counting items after they leave the file, as with logs that rotate."""
+
+    @property
+    def identity(self) -> str:
+        return self.name or self.path
+
+
+class LabelColumns(Section):
+    id: Text = "id"
+    label: Texts = ("label",)
+    """One column, or one for each annotator."""
+    annotator: Text | None = None
+    criterion: Text | None = None
+    system: Text | None = None
+    epoch: Text | None = None
+    claim: Text | None = None
+    notes: Text | None = None
+
+
+class LabelSource(Section):
+    path: Text
+    kind: LabelKind
+    """Who made the labels. It is never assumed."""
+    blind: bool = False
+    """Whether they were made without seeing any verdict."""
+    columns: LabelColumns = LabelColumns()
+    criterion: Name | None = None
+    """The criterion of every row, when there are several and no column says."""
+    annotator: Name | None = None
+    """Who made every row, when no column says. Default: the file's name."""
+    source: Name | None = None
+    """The source that the ids belong to, when they occur in several."""
+    version: Text = ""
+    """Change it to confirm that these labels were made on the items and rubric as they are now."""
+    encoding: str = "utf-8"
+    values: dict[Text, Text] = {}
+
+    @property
+    def default_annotator(self) -> str:
+        return self.annotator or PurePath(self.path).stem

@@ -1,0 +1,1 @@
+"""Judges of every type behind one engine: packets in, judgments out."""

@@ -1,0 +1,1 @@
+"""Blind samples, labelling packets, annotations and their resolution."""

@@ -1,0 +1,1 @@
+"""Verdicts against labels. `compare` and `run` both measure here."""

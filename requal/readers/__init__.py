@@ -1,0 +1,1 @@
+"""Users' files, whatever their format, as tables of text."""

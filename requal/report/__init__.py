@@ -1,0 +1,1 @@
+"""Results for people: plain words, HTML and Markdown."""

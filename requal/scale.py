@@ -1,0 +1,67 @@
+"""The answers that a criterion allows, and the words people use for them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+Design = Literal["pointwise", "ordinal", "pairwise", "claims"]
+
+PASS, FAIL, ABSTAIN, ERROR = "pass", "fail", "abstain", "error"
+PAIR_OUTCOMES = ("A", "B", "tie", "both_unacceptable")
+
+_SPELLINGS = {
+    PASS: ("passed", "yes", "y", "true", "1", "1.0", "good", "correct"),
+    FAIL: ("failed", "no", "n", "false", "0", "0.0", "bad", "incorrect"),
+    ABSTAIN: ("insufficient_evidence", "cannot_tell"),
+}
+
+
+def normal(word: str) -> str:
+    """A word without the differences that typing makes: case, padding, spaces or hyphens inside."""
+    word = "_".join(word.casefold().split())
+    return word[:1] + word[1:].replace("-", "_")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """`decisions` run from worst to best, except for pairs. `failing` says which of them are failures.
+
+    From a labeller, `abstain` means "cannot tell". Only a judge can give `error`.
+    """
+
+    design: Design
+    decisions: tuple[str, ...]
+    failing: frozenset[str]
+
+    @classmethod
+    def of(cls, design: Design, levels: tuple[int, ...] = (), pass_at: int = 0) -> "Scale":
+        if design == "pairwise":
+            return cls(design, PAIR_OUTCOMES, frozenset())
+        if design == "ordinal":
+            failing = frozenset(str(level) for level in levels if level < pass_at)
+            return cls(design, tuple(str(level) for level in sorted(levels)), failing)
+        return cls(design, (FAIL, PASS), frozenset({FAIL}))
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        """Everything that a verdict can be. Tables of counts are in this order."""
+        return (*self.decisions, ABSTAIN, ERROR)
+
+    def read(self, word: str, values: Mapping[str, str] | None = None) -> str | None:
+        """The decision or abstention that `word` means, or None. `values` maps a team's own words first."""
+        own = {normal(theirs): ours for theirs, ours in (values or {}).items()}
+        return self._words.get(normal(own.get(normal(word), word)))
+
+    @cached_property
+    def _words(self) -> dict[str, str]:
+        words = {}
+        for outcome in (*self.decisions, ABSTAIN):
+            spellings = (outcome, f"{outcome}.0") if outcome.lstrip("-").isdigit() else (outcome,)
+            words |= {normal(word): outcome for word in (*spellings, *_SPELLINGS.get(outcome, ()))}
+        return words
+
+
+def unswap(outcome: str) -> str:
+    """The answer that a slot stands for when the pair was shown B first."""
+    return {"A": "B", "B": "A"}.get(outcome, outcome)

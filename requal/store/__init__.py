@@ -1,0 +1,1 @@
+"""A project's Parquet tables, checkpoints and lock file."""

@@ -1,0 +1,157 @@
+"""Every fact table, declared once. Facts are only ever appended."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    grain: str
+    columns: dict[str, tuple[str, str]]
+    """Each column's DuckDB type and meaning."""
+
+
+_WRITTEN = {
+    "part": (
+        "INTEGER",
+        "The number of the write that added the row. Of two rows with one key, the later holds",
+    ),
+    "written_at": ("TIMESTAMP", "When, in UTC"),
+}
+
+ITEMS = Table(
+    "items",
+    "revision of an item",
+    {
+        "revision": ("VARCHAR", "A hash of the item and its content"),
+        "item": ("VARCHAR", "A hash of source, id, system and epoch"),
+        "source": ("VARCHAR", "The source's name"),
+        "id": ("VARCHAR", "The id in the source"),
+        "system": ("VARCHAR", "The system that gave the output"),
+        "epoch": ("VARCHAR", "The repeat, if the system answered several times"),
+        "cluster": ("VARCHAR", "A hash of the cluster at first sight"),
+        "split": ("VARCHAR", "development, qualification or acceptance. Never reassigned"),
+        "split_by": ("VARCHAR", "cluster, or source if the whole source was put in one split"),
+        "input": ("VARCHAR", "The question or task"),
+        "output": ("VARCHAR", "The answer; of a pair, answer A"),
+        "output_b": ("VARCHAR", "Answer B of a pair"),
+        "context": ("VARCHAR", "Evidence given with the task"),
+        "reference": ("VARCHAR[]", "The acceptable answers"),
+        "messages": ("VARCHAR", "The transcript, as JSON"),
+        "claims": ("VARCHAR", "The supplied claims, as JSON"),
+        **_WRITTEN,
+    },
+)
+
+SAMPLES = Table(
+    "samples",
+    "item and sampling round that raised its rate",
+    {
+        "item": ("VARCHAR", "The item"),
+        "round": ("INTEGER", "The sampling round, from 1"),
+        "stratum": ("VARCHAR", "Its split, slices and score band when first sampled from"),
+        "rate": ("DOUBLE", "Its inclusion probability, over all rounds so far"),
+        "selected": ("BOOLEAN", "Whether its permanent random number is below the rate"),
+        **_WRITTEN,
+    },
+)
+
+ASSIGNMENTS = Table(
+    "assignments",
+    "entry of a labelling packet",
+    {
+        "token": ("VARCHAR", "The opaque id that the labeller sees"),
+        "packet": ("VARCHAR", "The packet's name"),
+        "purpose": ("VARCHAR", "label, adjudication or review"),
+        "annotator": ("VARCHAR", "Whom the packet is for"),
+        "item": ("VARCHAR", "The item"),
+        "revision": ("VARCHAR", "The content shown"),
+        "criterion": ("VARCHAR", "The criterion asked"),
+        "claim": ("VARCHAR", "The claim asked about, for a claim-level criterion"),
+        "criterion_version": ("VARCHAR", "A hash of the codebook shown"),
+        "rubric_version": ("INTEGER", "The rubric's version then"),
+        "order_shown": ("VARCHAR", "AB or BA, for a pair"),
+        **_WRITTEN,
+    },
+)
+
+ANNOTATIONS = Table(
+    "annotations",
+    "item revision, criterion, criterion version, annotator and sequence",
+    {
+        "item": ("VARCHAR", "The item"),
+        "revision": ("VARCHAR", "The content that was labelled"),
+        "criterion": ("VARCHAR", "The criterion"),
+        "claim": ("VARCHAR", "The claim, for a claim-level criterion"),
+        "criterion_version": ("VARCHAR", "A hash of the codebook that it was labelled under"),
+        "rubric_version": ("INTEGER", "The rubric's version then"),
+        "annotator": ("VARCHAR", "Who or what gave the label"),
+        "sequence": ("INTEGER", "1, then one more for each correction"),
+        "label": ("VARCHAR", "A label of the scale, abstain for 'cannot tell', or null if withdrawn"),
+        "notes": ("VARCHAR", "The labeller's note"),
+        "kind": ("VARCHAR", "human, program or model"),
+        "blind": ("BOOLEAN", "Whether it was made without seeing a verdict"),
+        "purpose": ("VARCHAR", "label, adjudication or review. A review enters no estimate"),
+        "packet": ("VARCHAR", "The packet that it came back on, if any"),
+        "label_source": ("VARCHAR", "The entry under labels in requal.yaml that it came from, if any"),
+        "source_version": ("VARCHAR", "That entry's version"),
+        "file": ("VARCHAR", "The name of the file imported"),
+        "file_digest": ("VARCHAR", "A hash of that file"),
+        "labelled_at": ("TIMESTAMP", "When it was made, if the file says; else when it was imported"),
+        **_WRITTEN,
+    },
+)
+
+JUDGMENTS = Table(
+    "judgments",
+    "item revision, criterion, judge version, variant, trial and claim",
+    {
+        "revision": ("VARCHAR", "The content that was graded"),
+        "criterion": ("VARCHAR", "The criterion"),
+        "judge": ("VARCHAR", "The judge's name"),
+        "judge_version": ("VARCHAR", "A hash of all that can change its verdicts"),
+        "variant": ("VARCHAR", "Empty for the item as it is; else the probe's change"),
+        "trial": ("INTEGER", "0, then one more for each repeat"),
+        "claim": ("VARCHAR", "The claim; null on the row for the whole item"),
+        "verdict": ("VARCHAR", "A label of the scale, abstain or error. Pairs are by answer, not slot"),
+        "score": ("DOUBLE", "The probability of a pass; for an ordinal criterion, the unrounded level"),
+        "confidence": ("DOUBLE", "How sure the judge is of its verdict, from 0 to 1"),
+        "rationale": ("VARCHAR", "The judge's reason"),
+        "order_shown": ("VARCHAR", "AB or BA, for a pair"),
+        "error": ("VARCHAR", "Why there is no verdict"),
+        "error_cause": ("VARCHAR", "judge, which counts against it, or transport, which is tried again"),
+        "citations": ("INTEGER", "Evidence spans and claim ids cited"),
+        "invented_citations": ("INTEGER", "Those that are not in the packet"),
+        "stopped_at": ("VARCHAR", "The stage at which a cascade stopped"),
+        "stop_reason": ("VARCHAR", "Why it stopped there"),
+        "served_model": ("VARCHAR", "The model that the provider says answered"),
+        "calls": ("INTEGER", "The calls that the verdict rests on, cached or not"),
+        "input_tokens": ("BIGINT", "Their input tokens"),
+        "output_tokens": ("BIGINT", "Their output tokens"),
+        "cost": ("DOUBLE", "Their price, if the judge has one"),
+        "latency_ms": ("DOUBLE", "How long they took"),
+        **_WRITTEN,
+    },
+)
+
+LEDGER = Table(
+    "ledger",
+    "event on a judge version, criterion, slice and role",
+    {
+        "event": ("VARCHAR", "look: a counted look at the evidence"),
+        "judge": ("VARCHAR", "The judge's name"),
+        "judge_version": ("VARCHAR", "Its version"),
+        "criterion": ("VARCHAR", "The criterion"),
+        "slice": ("VARCHAR", "The slice as JSON; {} when pooled"),
+        "role": ("VARCHAR", "The role"),
+        "look": ("INTEGER", "k, for the k-th counted look"),
+        "support": ("BIGINT", "The labelled failures (for pairs, the labels) at that look"),
+        "outcome": ("VARCHAR", "met, failed or undecided: what the labels showed at that look"),
+        "label_set": ("VARCHAR", "A hash of the labels used"),
+        "policy": ("VARCHAR", "A hash of the policy"),
+        "run": ("VARCHAR", "The run that recorded it"),
+        **_WRITTEN,
+    },
+)
+
+FACTS = {table.name: table for table in (ITEMS, SAMPLES, ASSIGNMENTS, ANNOTATIONS, JUDGMENTS, LEDGER)}
