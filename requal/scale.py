@@ -55,7 +55,7 @@ class Scale:
 
     @cached_property
     def _words(self) -> dict[str, str]:
-        words = {}
+        words: dict[str, str] = {}
         for outcome in (*self.decisions, ABSTAIN):
             spellings = (outcome, f"{outcome}.0") if outcome.lstrip("-").isdigit() else (outcome,)
             words |= {normal(word): outcome for word in (*spellings, *_SPELLINGS.get(outcome, ()))}
