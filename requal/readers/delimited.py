@@ -1,0 +1,164 @@
+"""CSV and its relatives.
+
+Arrow reads a regular file fast, but it forgives broken quoting by joining rows. So a file goes to Arrow only when its
+quoting is sound, and anything irregular goes row by row through the strict reader, which can name the row at fault.
+"""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from itertools import chain, islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from requal.errors import InputError
+from requal.readers.cells import ROW, integer_array, text_array, tidy
+from requal.readers.limits import CELL_CHARACTERS, RECORD_CHARACTERS
+from requal.readers.names import HEAD_ROWS, Wanted, filled, header_index
+from requal.readers.text_files import lines, open_text
+
+_SEPARATORS = ",\t;|"
+_BLOCK = 1 << 22
+
+
+@dataclass(frozen=True)
+class _Layout:
+    separator: str
+    header: list[str]
+    header_row: int
+    header_lines: int
+    """Lines up to the end of the header, which differ from rows when a cell has a line break."""
+
+
+def names(path: Path, encoding: str) -> list[str]:
+    return [name.strip() for name in _layout(path, encoding).header if name.strip()]
+
+
+def read(path: Path, wanted: Wanted, encoding: str) -> list[pa.Table]:
+    layout = _layout(path, encoding)
+    places = wanted.positions(layout.header, path)
+    if _quoting_is_sound(path, encoding, layout.separator):
+        try:
+            return list(_read_fast(path, encoding, layout, places))
+        except pa.ArrowInvalid:
+            pass
+    return list(_read_strictly(path, encoding, layout, places))
+
+
+def _layout(path: Path, encoding: str) -> _Layout:
+    csv.field_size_limit(max(csv.field_size_limit(), CELL_CHARACTERS))
+    with open_text(path, encoding) as file:
+        head = (file.read(_BLOCK // 16) + file.readline(RECORD_CHARACTERS)).encode().splitlines(keepends=True)
+    text = [line.decode() for line in head]
+    declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', text[0], re.IGNORECASE) if text else None
+    skipped = 1 if declared else 0  # a spreadsheet does not show this line, so it is not a row
+    fits = []
+    for separator in declared[1] if declared else _SEPARATORS:
+        reader = csv.reader(text[skipped:], delimiter=separator, skipinitialspace=separator != " ")
+        try:
+            seen = [(cells, reader.line_num) for cells in islice(reader, HEAD_ROWS)]
+        except csv.Error as error:
+            raise _broken(error, path, None) from None
+        rows = [cells for cells, _ in seen]
+        if (index := header_index(rows)) is not None:
+            layout = _Layout(separator, rows[index], index + 1, seen[index][1] + skipped)
+            fits.append((_fit(rows, index), layout))
+    if not fits:
+        raise InputError("the file is empty.", "It needs a header and at least one row.", file=path)
+    return max(fits, key=lambda fit: fit[0])[1]
+
+
+def _fit(rows: list[list[str]], index: int) -> tuple[int, int, int]:
+    """How well a separator explains the rows: higher is better."""
+    width = len(rows[index])
+    alike = sum(len(cells) == width for cells in rows[index:])
+    splits = width > 1 and (index == 0 or alike > 1)
+    return (splits, alike if splits else -index, width)
+
+
+def _quoting_is_sound(path: Path, encoding: str, separator: str) -> bool:
+    mark = rf"\x{{{ord(separator):x}}}"
+    inside = '"(?:[^"]|"")*'
+    cell = rf'(?:{inside}"| *(?:[^" {mark}\r\n][^{mark}\r\n]*)?)'
+    whole = rf"\A(?:{cell}[{mark}\r\n])*"
+    carried = ""
+    with open_text(path, encoding) as file:
+        while text := file.read(_BLOCK) + file.readline(RECORD_CHARACTERS):
+            if not carried and '"' not in text:
+                continue
+            block = text_array([carried + text])
+            if pc.match_substring_regex(block, rf"{whole}{cell}\z")[0].as_py():
+                carried = ""
+            elif pc.match_substring_regex(block, rf"{whole}{inside}\z")[0].as_py():
+                carried = '"'
+            else:
+                return False
+    return not carried and separator.isascii()
+
+
+def _read_fast(path: Path, encoding: str, layout: _Layout, places: dict[str, int]) -> Iterator[pa.Table]:
+    numbered = [str(place) for place in range(len(layout.header))]
+    batches = pyarrow.csv.open_csv(
+        path,
+        pyarrow.csv.ReadOptions(
+            skip_rows=layout.header_lines, column_names=numbered, encoding=encoding, block_size=_BLOCK // 4
+        ),
+        pyarrow.csv.ParseOptions(delimiter=layout.separator, newlines_in_values=True, ignore_empty_lines=False),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(numbered, pa.string())),
+    )
+    row = layout.header_row + 1
+    for batch in batches:
+        columns = {name: tidy(batch.column(place)) for name, place in places.items()}
+        table = pa.table({**columns, ROW: pa.arange(row, row + len(batch))})
+        row += len(batch)
+        if all(column.null_count for column in columns.values()):
+            table = table.filter(reduce(pc.or_, (tidy(column).is_valid() for column in batch.columns)))
+        yield table
+
+
+def _read_strictly(path: Path, encoding: str, layout: _Layout, places: dict[str, int]) -> Iterator[pa.Table]:
+    with open_text(path, encoding) as file:
+        rows = _rows(islice(lines(file, path), layout.header_lines, None), layout, path)
+        for first in rows:
+            batch = list(chain([first], islice(rows, 1000)))
+            columns = {name: tidy(text_array([cells[place] for _, cells in batch])) for name, place in places.items()}
+            yield pa.table({**columns, ROW: integer_array(row for row, _ in batch)})
+
+
+def _rows(text: Iterator[str], layout: _Layout, path: Path) -> Iterator[tuple[int, list[str]]]:
+    width = len(layout.header)
+    named = max(place for place, name in enumerate(layout.header, 1) if name.strip())
+    row = layout.header_row
+    reader = csv.reader(text, delimiter=layout.separator, strict=True, skipinitialspace=layout.separator != " ")
+    try:
+        for row, cells in enumerate(reader, layout.header_row + 1):
+            if not any(map(str.strip, cells)):
+                continue
+            if len(cells) < named or (len(cells) > width and filled(cells[named:])):
+                raise InputError(
+                    f"this row has {len(cells)} cell{'s' * (len(cells) != 1)}, but the header has {named}.",
+                    "Give it a cell for each column, and put double quotes around text that holds "
+                    f"{layout.separator!r} or a line break. Remove the row if it is not data.",
+                    file=path,
+                    row=row,
+                )
+            yield row, cells
+    except csv.Error as error:
+        raise _broken(error, path, row + 1) from None
+
+
+def _broken(error: csv.Error, path: Path, row: int | None) -> InputError:
+    if "field limit" in str(error):
+        cause = f"a cell has over {CELL_CHARACTERS:,} characters, or its opening quote is never closed."
+        return InputError(cause, "Shorten it, or close the quote.", file=path, row=row)
+    return InputError(
+        "a cell opens with a double quote that is not closed where the cell ends.",
+        'Put quotes around the whole cell, and double each quote inside it: "a ""quoted"" word".',
+        file=path,
+        row=row,
+    )
