@@ -7,11 +7,14 @@ from array import array
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import accumulate
+from typing import TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 ROW = "__row__"
+Rows: TypeAlias = "pa.ChunkedArray | Sequence[int]"
+"""The ROW of each value in a column."""
 
 
 def as_text(value: object) -> str | None:
@@ -30,12 +33,16 @@ def as_text(value: object) -> str | None:
     return format(value, "f") if isinstance(value, Decimal) else str(value)
 
 
-# pa.array and pa.scalar import pandas, which takes longer than reading most files. These two build from buffers.
-def text_array(texts: Sequence[str | None]) -> pa.Array:
-    """None becomes the empty text, which `tidy` makes null. Half of a surrogate pair becomes a question mark."""
-    encoded = [text.encode("utf-8", "replace") if text else b"" for text in texts]
-    offsets = array("i", accumulate(map(len, encoded), initial=0))
-    return pa.Array.from_buffers(pa.string(), len(encoded), [None, *map(pa.py_buffer, (offsets, b"".join(encoded)))])
+# pa.array and pa.scalar import pandas, which takes longer than reading most files. These build from buffers instead.
+def bytes_array(values: Sequence[bytes]) -> pa.Array:
+    offsets = array("i", accumulate(map(len, values), initial=0))
+    return pa.Array.from_buffers(pa.binary(), len(values), [None, *map(pa.py_buffer, (offsets, b"".join(values)))])
+
+
+def text_array(values: Iterable[object]) -> pa.Array:
+    """Each value as tidy text. Half of a surrogate pair, which UTF-8 cannot hold, becomes a question mark."""
+    texts = (value if type(value) is str else as_text(value) or "" for value in values)
+    return tidy(bytes_array([text.encode("utf-8", "replace") for text in texts]).view(pa.string()))
 
 
 def integer_array(numbers: Iterable[int]) -> pa.Array:
@@ -47,3 +54,25 @@ def tidy(column: pa.Array) -> pa.Array:
     """Without outer whitespace, and null where nothing is left."""
     trimmed = pc.utf8_trim_whitespace(column)
     return pc.if_else(pc.binary_length(trimmed).cast(pa.bool_()), trimmed, pa.nulls(1, pa.string())[0])
+
+
+def is_blank(value: object) -> bool:
+    return not (as_text(value) or "").strip()
+
+
+def matching(column: pa.Array, pattern: str) -> pa.Array:
+    return pc.match_substring_regex(column, pattern)
+
+
+def without(column: pa.Array, mask: pa.Array) -> pa.Array:
+    """Null where `mask` holds."""
+    return pc.if_else(mask, pa.nulls(1, column.type)[0], column)
+
+
+def first(mask: pa.Array) -> int | None:
+    return int(pc.indices_nonzero(mask)[0].as_py()) if pc.any(mask).as_py() else None
+
+
+def row_at(rows: Rows, index: int) -> int:
+    row = rows[index]
+    return int(row.as_py() if isinstance(row, pa.Scalar) else row)

@@ -1,15 +1,18 @@
 """CSV and its relatives.
 
-Arrow reads a regular file fast, but it forgives broken quoting by joining rows. So a file goes to Arrow only when its
+Arrow reads a regular file fast, but it forgives broken quoting by joining rows. So Arrow's result counts only when the
 quoting is sound, and anything irregular goes row by row through the strict reader, which can name the row at fault.
 """
 
 import csv
 import re
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
-from itertools import chain, islice
+from functools import partial, reduce
+from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
@@ -17,13 +20,14 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from requal.errors import InputError
-from requal.readers.cells import ROW, integer_array, text_array, tidy
-from requal.readers.limits import CELL_CHARACTERS, RECORD_CHARACTERS
-from requal.readers.names import HEAD_ROWS, Wanted, filled, header_index
+from requal.readers.cells import ROW, bytes_array, tidy
+from requal.readers.grids import Grid, tabulate
+from requal.readers.limits import CELL_CHARACTERS, LINE_CHARACTERS
+from requal.readers.names import HEAD_ROWS, filled, header_index
 from requal.readers.text_files import lines, open_text
 
 _SEPARATORS = ",\t;|"
-_BLOCK = 1 << 22
+_BLOCK = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -35,25 +39,25 @@ class _Layout:
     """Lines up to the end of the header, which differ from rows when a cell has a line break."""
 
 
-def names(path: Path, encoding: str) -> list[str]:
-    return [name.strip() for name in _layout(path, encoding).header if name.strip()]
-
-
-def read(path: Path, wanted: Wanted, encoding: str) -> list[pa.Table]:
+def open_delimited(path: Path, encoding: str) -> Grid:
     layout = _layout(path, encoding)
-    places = wanted.positions(layout.header, path)
-    if _quoting_is_sound(path, encoding, layout.separator):
-        try:
-            return list(_read_fast(path, encoding, layout, places))
-        except pa.ArrowInvalid:
-            pass
-    return list(_read_strictly(path, encoding, layout, places))
+    return Grid(layout.header, partial(_read, path, encoding, layout))
+
+
+def _read(path: Path, encoding: str, layout: _Layout, places: Collection[int]) -> list[pa.Table]:
+    with suppress(pa.ArrowInvalid, UnicodeError), ThreadPoolExecutor(1) as pool:
+        sound = pool.submit(_quoting_is_sound, path, encoding, layout.separator)
+        parts = list(_read_fast(path, encoding, layout, places)) if layout.separator.isascii() else []
+        if parts and sound.result():
+            return parts
+    with open_text(path, encoding) as file:
+        return list(tabulate(_rows(islice(lines(file, path), layout.header_lines, None), layout, path), places))
 
 
 def _layout(path: Path, encoding: str) -> _Layout:
     csv.field_size_limit(max(csv.field_size_limit(), CELL_CHARACTERS))
     with open_text(path, encoding) as file:
-        head = (file.read(_BLOCK // 16) + file.readline(RECORD_CHARACTERS)).encode().splitlines(keepends=True)
+        head = (file.read(_BLOCK // 4) + file.readline(LINE_CHARACTERS)).encode().splitlines(keepends=True)
     text = [line.decode() for line in head]
     declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', text[0], re.IGNORECASE) if text else None
     skipped = 1 if declared else 0  # a spreadsheet does not show this line, so it is not a row
@@ -86,48 +90,51 @@ def _quoting_is_sound(path: Path, encoding: str, separator: str) -> bool:
     inside = '"(?:[^"]|"")*'
     cell = rf'(?:{inside}"| *(?:[^" {mark}\r\n][^{mark}\r\n]*)?)'
     whole = rf"\A(?:{cell}[{mark}\r\n])*"
-    carried = ""
-    with open_text(path, encoding) as file:
-        while text := file.read(_BLOCK) + file.readline(RECORD_CHARACTERS):
-            if not carried and '"' not in text:
-                continue
-            block = text_array([carried + text])
+    open_quote = b""
+    for text in _whole_lines(path, encoding):
+        if b'"' in text:
+            block = bytes_array([open_quote + text])
             if pc.match_substring_regex(block, rf"{whole}{cell}\z")[0].as_py():
-                carried = ""
+                open_quote = b""
             elif pc.match_substring_regex(block, rf"{whole}{inside}\z")[0].as_py():
-                carried = '"'
+                open_quote = b'"'
             else:
                 return False
-    return not carried and separator.isascii()
+    return not open_quote
 
 
-def _read_fast(path: Path, encoding: str, layout: _Layout, places: dict[str, int]) -> Iterator[pa.Table]:
+def _whole_lines(path: Path, encoding: str) -> Iterator[bytes]:
+    with pa.transcoding_input_stream(pa.OSFile(str(path)), encoding, "utf-8") as stream:
+        rest = stream.read(len(BOM_UTF8)).removeprefix(BOM_UTF8)
+        while block := stream.read(_BLOCK):
+            end = max(block.rfind(b"\n"), block.rfind(b"\r")) + 1
+            if not end and len(rest) > _BLOCK:
+                raise pa.ArrowInvalid("A line is longer than Arrow reads.")
+            if end:
+                yield rest + block[:end]
+                rest = b""
+            rest += block[end:]
+        yield rest
+
+
+def _read_fast(path: Path, encoding: str, layout: _Layout, places: Collection[int]) -> Iterator[pa.Table]:
     numbered = [str(place) for place in range(len(layout.header))]
     batches = pyarrow.csv.open_csv(
         path,
         pyarrow.csv.ReadOptions(
-            skip_rows=layout.header_lines, column_names=numbered, encoding=encoding, block_size=_BLOCK // 4
+            skip_rows=layout.header_lines, column_names=numbered, encoding=encoding, block_size=_BLOCK
         ),
         pyarrow.csv.ParseOptions(delimiter=layout.separator, newlines_in_values=True, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(numbered, pa.string())),
     )
     row = layout.header_row + 1
     for batch in batches:
-        columns = {name: tidy(batch.column(place)) for name, place in places.items()}
+        columns = {str(place): tidy(batch.column(place)) for place in places}
         table = pa.table({**columns, ROW: pa.arange(row, row + len(batch))})
         row += len(batch)
         if all(column.null_count for column in columns.values()):
             table = table.filter(reduce(pc.or_, (tidy(column).is_valid() for column in batch.columns)))
         yield table
-
-
-def _read_strictly(path: Path, encoding: str, layout: _Layout, places: dict[str, int]) -> Iterator[pa.Table]:
-    with open_text(path, encoding) as file:
-        rows = _rows(islice(lines(file, path), layout.header_lines, None), layout, path)
-        for first in rows:
-            batch = list(chain([first], islice(rows, 1000)))
-            columns = {name: tidy(text_array([cells[place] for _, cells in batch])) for name, place in places.items()}
-            yield pa.table({**columns, ROW: integer_array(row for row, _ in batch)})
 
 
 def _rows(text: Iterator[str], layout: _Layout, path: Path) -> Iterator[tuple[int, list[str]]]:

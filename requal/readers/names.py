@@ -1,7 +1,7 @@
 """Finding the column that a user means, and the header row of a sheet."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import median_low
 
@@ -28,20 +28,12 @@ def no_column(name: str, names: Iterable[str], file: Path) -> InputError:
     return InputError(f"there is no column {quoted(name)}.", suggest(name, filter(None, names)), file=file)
 
 
-@dataclass(frozen=True)
-class Wanted:
-    """The user's names of the columns to read."""
-
-    names: Sequence[str]
-    required: Collection[str]
-
-    def positions(self, header: Sequence[str], file: Path) -> dict[str, int]:
-        """Of those that the header has."""
-        found = {name: position(name, header, file) for name in self.names}
-        for name, place in found.items():
-            if place is None and name in self.required:
-                raise no_column(name, header, file)
-        return {name: place for name, place in found.items() if place is not None}
+def splits(name: str) -> Iterator[tuple[str, str]]:
+    """Each way to read a dotted path as a name and a path below it, longest name first. `a[0]` is `a.0`."""
+    yield name, ""
+    path = re.sub(r"\[(-?\d+)\]", r".\1", name)
+    for dot in reversed([at for at, character in enumerate(path[:-1]) if character == "."]):
+        yield path[:dot], path[dot + 1 :]
 
 
 def filled(cells: Iterable[str]) -> int:

@@ -5,11 +5,14 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from requal.errors import InputError
-from requal.readers import delimited
+from requal.errors import InputError, quoted
 from requal.readers.cells import ROW
-from requal.readers.names import Wanted
+from requal.readers.formats import open_file
+from requal.readers.grids import Grid
+from requal.readers.limits import CELL_CHARACTERS
+from requal.readers.names import no_column
 
 __all__ = ["ROW", "column_names", "expand", "read_table"]
 
@@ -17,22 +20,42 @@ __all__ = ["ROW", "column_names", "expand", "read_table"]
 def read_table(
     path: Path, columns: Mapping[str, str], *, optional: Collection[str] = (), encoding: str = "utf-8"
 ) -> pa.Table:
-    """`columns` maps each name in the result to the file's column or dotted path."""
-    required = {theirs for ours, theirs in columns.items() if ours not in optional}
-    try:
-        parts = delimited.read(path, Wanted(list(dict.fromkeys(columns.values())), required), encoding)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}.", "Check the path.", file=path) from None
-    if not sum(map(len, parts)):
-        raise InputError("there are no rows of data.", "Add at least one row below the header.", file=path)
-    found = pa.concat_tables(parts)
-    absent = pa.nulls(len(found), pa.string())
-    read = {ours: found[theirs] if theirs in found.column_names else absent for ours, theirs in columns.items()}
-    return pa.table({**read, ROW: found[ROW]})
+    """`columns` maps each name in the result to the file's column or dotted path.
+
+    Every column is trimmed text, null where blank. ROW is added: the row as a spreadsheet numbers it, the line of a
+    JSONL file, or else the record's position from 1. A name in `optional` is all null if the file lacks its column.
+    """
+    names = list(dict.fromkeys(columns.values()))
+    required = [theirs for ours, theirs in columns.items() if ours not in optional]
+    source = open_file(path, encoding, names)
+    for name in required:
+        if isinstance(source, Grid) and not source.locate(name, path):
+            raise no_column(name, source.names(), path)
+    found = source.read(names, path)
+    if not len(found.get(ROW, ())):
+        raise InputError("there are no rows of data.", "Add at least one.", file=path)
+    for name in required:
+        if name not in found:
+            raise no_column(name, source.names(), path)
+    for name in found.keys() - {ROW}:
+        _check_length(found[name], found[ROW], name, path)
+    absent = pa.nulls(len(found[ROW]), pa.string())
+    return pa.table({**{ours: found.get(theirs, absent) for ours, theirs in columns.items()}, ROW: found[ROW]})
+
+
+def _check_length(column: pa.ChunkedArray, rows: pa.ChunkedArray, name: str, path: Path) -> None:
+    if (pc.max(pc.binary_length(column)).as_py() or 0) <= CELL_CHARACTERS:
+        return
+    for length, row in zip(pc.utf8_length(column).to_pylist(), rows.to_pylist(), strict=True):
+        if (length or 0) > CELL_CHARACTERS:
+            raise InputError(
+                f"{quoted(name)} has over {CELL_CHARACTERS:,} characters.", "Shorten it.", file=path, row=row
+            )
 
 
 def column_names(path: Path, *, encoding: str = "utf-8") -> list[str]:
-    return delimited.names(path, encoding)
+    """In the file's order. A nested field is listed whole, and then by the dotted path of each field inside it."""
+    return open_file(path, encoding).names()
 
 
 def expand(pattern: Path) -> list[Path]:

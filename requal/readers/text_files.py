@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from requal.errors import InputError, quoted
-from requal.readers.limits import RECORD_CHARACTERS
+from requal.readers.limits import LINE_CHARACTERS
 
 
 @contextmanager
@@ -34,7 +34,7 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
 
 
 def lines(file: TextIO, path: Path) -> Iterator[str]:
-    while line := file.readline(RECORD_CHARACTERS):
-        if len(line) == RECORD_CHARACTERS:
-            raise InputError(f"a line has over {RECORD_CHARACTERS:,} characters.", "Shorten it.", file=path)
+    while line := file.readline(LINE_CHARACTERS):
+        if len(line) == LINE_CHARACTERS:
+            raise InputError(f"a line has over {LINE_CHARACTERS:,} characters.", "Shorten it.", file=path)
         yield line

@@ -1,0 +1,89 @@
+"""Parquet files. The fields of a struct are columns too, by dotted path."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial, reduce
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from requal.errors import InputError
+from requal.readers.cells import ROW, text_array, tidy
+from requal.readers.grids import Grid
+
+Field = tuple[str, ...]
+_BATCH = 16_384
+
+
+def open_parquet(path: Path) -> Grid:
+    with _opened(path) as file:
+        fields = list(_fields(file.schema_arrow))
+    return Grid([".".join(field) for field in fields], partial(_read, path, fields))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[pq.ParquetFile]:
+    try:
+        with pq.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as file:
+            yield file
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise InputError(f"this is not readable Parquet ({error}).", "Export it again.", file=path) from None
+
+
+def _fields(schema: Iterable[pa.Field], above: Field = ()) -> Iterator[Field]:
+    for field in schema:
+        yield (*above, field.name)
+        if pa.types.is_struct(field.type):
+            yield from _fields(field.type, (*above, field.name))
+
+
+def _read(path: Path, fields: list[Field], places: Collection[int]) -> list[pa.Table]:
+    parts = []
+    row = 1
+    with _opened(path) as file:
+        for batch in file.iter_batches(_BATCH, columns=[".".join(fields[place]) for place in places]):
+            columns = {str(place): _as_text(_column(batch, fields[place])) for place in places}
+            parts.append(pa.table({**columns, ROW: pa.arange(row, row + len(batch))}))
+            row += len(batch)
+        if not places or not any(_any_valid(part.columns[:-1]).false_count for part in parts):
+            return parts
+        # A row that is blank in the asked columns stays unless it is blank in all the others too.
+        masks = (_any_valid(map(_filled, batch.columns)) for batch in file.iter_batches(_BATCH))
+        return [pa.concat_tables(parts).filter(pa.chunked_array(masks))]
+
+
+def _column(batch: pa.RecordBatch, field: Field) -> pa.Array:
+    column = batch.column(field[0])
+    for name in field[1:]:
+        column = pc.struct_field(column, column.type.get_field_index(name))
+    return column
+
+
+def _any_valid(columns: Iterable[pa.Array]) -> pa.Array:
+    mask = reduce(pc.or_, (column.is_valid() for column in columns))
+    return mask.combine_chunks() if isinstance(mask, pa.ChunkedArray) else mask
+
+
+def _filled(column: pa.Array) -> pa.Array:
+    """Null where a cell is blank, without the cost of making text of what need not be."""
+    is_text = column.type in (pa.string(), pa.large_string())
+    return _as_text(column) if is_text or pa.types.is_floating(column.type) else column
+
+
+def _as_text(column: pa.Array) -> pa.Array:
+    kind = column.type
+    if pa.types.is_dictionary(kind):
+        return _as_text(column.dictionary).take(column.indices)
+    if pa.types.is_nested(kind):
+        return text_array(column.to_pylist(maps_as_pydicts="lossy"))
+    if isinstance(kind, pa.BaseExtensionType) or pa.types.is_duration(kind) or pa.types.is_decimal(kind):
+        return text_array(column.to_pylist())
+    text = tidy(column.cast(pa.string()))
+    if pa.types.is_timestamp(kind) or pa.types.is_time(kind):
+        return pc.replace_substring_regex(pc.replace_substring(text, " ", "T"), r"\.0+($|[Z+-])", r"\1")
+    if pa.types.is_floating(kind) and pc.any(pc.match_substring_regex(text, r"[en]|0\.0000|^-0$")).as_py():
+        # Arrow spells NaN and very large or small numbers in its own way.
+        return text_array(value and float(value) for value in text.to_pylist())
+    return text
