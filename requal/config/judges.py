@@ -1,10 +1,62 @@
 """The judges of a project, by type."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, JsonValue, field_validator, model_validator
 
-from requal.config.base import Name, Section, Text, Texts
+from requal.config.base import Name, Section, Share, Text, Texts
+
+FunctionName = Annotated[str, Field(pattern=r"^\w+(\.\w+)*:\w+$")]
+PERSON = "person"
+
+
+class Band(Section):
+    """A score below `fail_below` fails, one from `pass_from` up passes, and one between decides nothing."""
+
+    fail_below: Share
+    pass_from: Share
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.fail_below > self.pass_from:
+            raise ValueError("fail_below cannot be above pass_from")
+        return self
+
+
+class Price(Section):
+    """In any one currency."""
+
+    input: float = Field(default=0, ge=0)
+    """For a million input tokens."""
+    output: float = Field(default=0, ge=0)
+    """For a million output tokens."""
+    call: float = Field(default=0, ge=0)
+    """For each call."""
+
+    def of(self, input_tokens: int, output_tokens: int) -> float:
+        return self.call + (self.input * input_tokens + self.output * output_tokens) / 1e6
+
+
+class Parser(Section):
+    """How to find the verdict in a reply. Give exactly one key."""
+
+    json_path: str | None = Field(default=None, min_length=1)
+    """Where the label is in the reply's JSON, such as `result.verdict`."""
+    regex: str | None = None
+    """Its group `label`, else its first group, is the label. It may also have groups `score` and `confidence`."""
+    function: FunctionName | None = None
+    """`module:function` beside requal.yaml. It takes the reply's text and returns a label or a Verdict."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if sum(value is not None for value in (self.json_path, self.regex, self.function)) != 1:
+            raise ValueError("give exactly one of json_path, regex and function")
+        try:
+            re.compile(self.regex or "")
+        except re.error as error:
+            raise ValueError(f"the regex is not valid: {error}") from None
+        return self
 
 
 class BaseJudge(Section):
@@ -17,6 +69,22 @@ class BaseJudge(Section):
     """The judge's own words for the labels."""
     version: Text = ""
     """Change it when the judge changes in a way that requal cannot see."""
+    examples: int = Field(default=0, ge=0, le=100)
+    """How many labelled items of the development split to show in a model's prompt."""
+    thresholds: Band | Literal["auto"] | None = None
+    """Decide by score. `auto` chooses the band of least expected cost on the development split."""
+
+    @property
+    def member_names(self) -> tuple[str, ...]:
+        """The judges that it consults."""
+        return ()
+
+    @field_validator("thresholds", mode="before")
+    @classmethod
+    def _auto_or_band(cls, value: Any) -> Any:
+        if not (value is None or value == "auto" or isinstance(value, dict | Band)):
+            raise ValueError('write "auto", or a band such as {fail_below: 0.3, pass_from: 0.7}')
+        return value
 
 
 class ColumnJudge(BaseJudge):
@@ -36,12 +104,102 @@ class ColumnJudge(BaseJudge):
     """Columns with further verdicts on the same items."""
 
 
-class PythonJudge(BaseJudge):
-    """A function that takes a packet and returns a label or a Verdict."""
+class CalledJudge(BaseJudge):
+    """What judges that are called for each item share."""
+
+    votes: int = Field(default=1, ge=1, le=99)
+    """Ballots for each verdict."""
+    concurrency: int | None = Field(default=None, ge=1, le=4096)
+    """The most calls at once. Default: 8, or 1 for a Python function that is not async."""
+    timeout: float = Field(default=300, gt=0)
+    """Seconds that one call may take."""
+    price: Price | None = None
+
+
+class PythonJudge(CalledJudge):
+    """A function, plain or async, that takes a packet and returns a label or a Verdict."""
 
     type: Literal["python"]
-    function: str = Field(pattern=r"^[\w.]+:\w+$")
+    function: FunctionName
     """`module:function`, with the module beside requal.yaml."""
 
 
-Judge = Annotated[ColumnJudge | PythonJudge, Field(discriminator="type")]
+class ModelJudge(CalledJudge):
+    """A model behind the OpenAI chat protocol or the Anthropic messages protocol."""
+
+    type: Literal["openai", "anthropic"]
+    model: Name
+    base_url: str | None = None
+    """Default: the provider's own. `${NAME}` is read from the environment."""
+    api_key_env: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    """The variable that holds the key. Default: the provider's usual one, on the provider's own host only."""
+    headers: dict[str, Text] = {}
+    """Sent with each request. `${NAME}` is read from the environment."""
+    params: dict[str, JsonValue] = {}
+    """Added to each request's body, over requal's own. A null takes one of those away."""
+    prompt: Text | None = None
+    """A Jinja template file, in place of the prompt made from the rubric."""
+    parser: Parser | None = None
+    together: bool = False
+    """Ask about all criteria in one call."""
+    logprobs: bool = False
+    """Take score and confidence from the log-probabilities of the label."""
+    retries: int = Field(default=5, ge=0, le=100)
+    requests_per_minute: float | None = Field(default=None, gt=0)
+    tokens_per_minute: float | None = Field(default=None, gt=0)
+
+    @model_validator(mode="after")
+    def _keys_fit(self) -> Self:
+        if self.logprobs and self.type == "anthropic":
+            raise ValueError("this protocol has no logprobs. Set confidence: true on the criterion instead")
+        if self.together and (self.logprobs or self.parser):
+            raise ValueError("together reads one JSON object for each criterion, so it takes no parser or logprobs")
+        if taken := sorted(self.params.keys() & {"model", "messages", "stream", "n"}):
+            raise ValueError(f"params cannot set {taken[0]}")
+        return self
+
+
+class PanelJudge(BaseJudge):
+    """Several judges that grade every item. It abstains unless enough of them agree."""
+
+    type: Literal["panel"]
+    members: Texts = Field(min_length=1)
+    rule: Literal["majority", "unanimous"] = "majority"
+
+    @property
+    def member_names(self) -> tuple[str, ...]:
+        return self.members
+
+
+class Stage(Section):
+    """One judge of a cascade, and when its word is final."""
+
+    judge: Name
+    stop_on: Texts | None = None
+    """The verdicts that stop here. Default: any decision."""
+    min_confidence: Share | None = None
+    band: Band | None = None
+    """Decide by score here, and pass on what falls between."""
+    program: bool = False
+    """An exact check. High-risk items stop only at these and at the last stage."""
+
+
+def _as_stages(value: object) -> object:
+    if not isinstance(value, list | tuple):
+        return value
+    stages = [{"judge": stage} if isinstance(stage, str) else stage for stage in value]
+    return stages[:-1] if stages[-1:] == [{"judge": PERSON}] else stages
+
+
+class CascadeJudge(BaseJudge):
+    """Judges in turn, until one decides. What none decides goes to a person, as an abstention."""
+
+    type: Literal["cascade"]
+    stages: Annotated[tuple[Stage, ...], BeforeValidator(_as_stages), Field(min_length=1)]
+
+    @property
+    def member_names(self) -> tuple[str, ...]:
+        return tuple(stage.judge for stage in self.stages)
+
+
+Judge = Annotated[ColumnJudge | PythonJudge | ModelJudge | PanelJudge | CascadeJudge, Field(discriminator="type")]

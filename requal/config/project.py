@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from requal.config.judges import ColumnJudge, Judge
+from requal.config.ladder import check_ladder
 from requal.config.rubric import Criterion, Rubric
 from requal.config.settings import Settings
 from requal.config.yaml_files import Location, load_section, setting_error
@@ -27,6 +28,7 @@ class Project:
         self.judges = {judge.name: judge for judge in self.settings.judges}
         self._check_names()
         self._check_references()
+        check_ladder(self)
 
     @property
     def store_path(self) -> Path:
@@ -42,14 +44,18 @@ class Project:
 
     def path(self, written: str) -> Path:
         """A path from the config, with `${NAME}` and `${NAME:-default}` filled from the environment."""
+        return self.root / Path(self.filled(written, f"the path {quoted(written)}")).expanduser()
+
+    def filled(self, written: str, what: str) -> str:
+        """Text from the config, filled from the environment. `what` names it in an error."""
 
         def fill(match: re.Match[str]) -> str:
             value = os.environ.get(match[1]) or match[2]
             if value is None:
-                raise self.error((), f"the path {quoted(written)} needs ${match[1]}.", "Set that variable.")
+                raise self.error((), f"{what} needs ${match[1]}.", "Set that variable.")
             return value
 
-        return self.root / Path(re.sub(r"\$\{(\w+)(?::-([^}]*))?\}", fill, written)).expanduser()
+        return re.sub(r"\$\{(\w+)(?::-([^}]*))?\}", fill, written)
 
     def judge(self, name: str) -> Judge:
         if name not in self.judges:
@@ -73,6 +79,10 @@ class Project:
     def error(self, location: Location, cause: str, fix: str) -> InputError:
         """An error that points at a line of requal.yaml, such as `("judges", 0, "model")`."""
         return setting_error(self.config_path, location, cause, fix)
+
+    def judge_error(self, judge: Judge, key: str, cause: str, fix: str) -> InputError:
+        """An error that points at one key of a judge."""
+        return self.error(("judges", list(self.judges).index(judge.name), key), cause, fix)
 
     def _criterion_names(self, judge: Judge) -> Iterable[str]:
         if isinstance(judge, ColumnJudge) and isinstance(judge.column, dict):

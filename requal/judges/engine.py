@@ -1,0 +1,188 @@
+"""The one door to every judge that is called: jobs in, judgments out."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import closing, nullcontext
+from dataclasses import replace
+from datetime import datetime
+from itertools import islice
+from typing import Any, Self
+
+from requal.calls.broker import Broker, Tally
+from requal.calls.cache import CACHE_NAME, CacheReader
+from requal.config.judges import CascadeJudge, ColumnJudge, Judge, PanelJudge, PythonJudge
+from requal.config.project import Project
+from requal.errors import InputError, Interrupted, quoted
+from requal.judges.composite import CascadeGrader, PanelGrader, RecordedGrader
+from requal.judges.grader import Grader, Recorded
+from requal.judges.items import ItemGrader
+from requal.judges.jobs import Job, Judgment
+from requal.judges.progress import Estimate, Progress
+from requal.judges.pump import Pump, on_loop
+from requal.judges.python import PythonGrader
+from requal.judges.sources import functions_of
+from requal.judges.user_code import prints_to_stderr
+from requal.judges.versions import consulted
+from requal.judges.watch import Watch
+from requal.store.lockfile import LockFile
+
+__all__ = ["Engine", "Estimate", "Progress"]
+
+JOBS_PER_READ = 256
+# Replies are safe in the cache as they arrive, so judgments can wait for a batch worth writing.
+SINK_ROWS = 5_000
+SINK_SECONDS = 30
+
+Work = tuple[Job, Mapping[str, Recorded]]
+
+
+class Engine:
+    """Threads may share one engine, and then share each judge's limits too."""
+
+    def __init__(
+        self,
+        project: Project,
+        lock: LockFile,
+        *,
+        now: datetime,
+        on_progress: Callable[[Progress], None] | None = None,
+        recorded: Callable[[str, Sequence[str]], Recorded] | None = None,
+    ) -> None:
+        self._project, self._lock = project, lock.model_copy(deep=True)
+        self._on_progress, self._recorded = on_progress, recorded
+        self._broker = Broker(project.store_path / CACHE_NAME, project.settings.budget, now)
+        self._watch = Watch(project, self._lock)
+        self._graders: dict[str, Grader] = {}
+        self._building = threading.RLock()
+        self._pumps: set[Pump[Work, list[Judgment]]] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for pump in list(self._pumps):
+            pump.stop(Interrupted("grading was stopped.\nRun again to resume."))
+        on_loop(self._broker.close())
+
+    @property
+    def calls(self) -> Tally:
+        return self._broker.tally
+
+    def check(self, judge_name: str, *, keys: bool = True) -> None:
+        """Raise InputError for whatever is wrong and needs no call to find. `keys=False` lets a key be missing."""
+        if not isinstance(self._project.judge(judge_name), ColumnJudge):
+            self._item_grader(judge_name).grader.check(keys)
+
+    def requests(self, judge_name: str, job: Job) -> list[dict[str, Any]]:
+        """What would be sent, without keys: `url`, `headers` and `body`, or a function's `packet`."""
+        return [call.sender.show(call) for call in self._item_grader(judge_name).plan(job)]
+
+    def estimate(self, judge_name: str, jobs: Iterable[Job]) -> Estimate:
+        items, seen = self._item_grader(judge_name), set()
+        cached = input_tokens = output_tokens = 0
+        cost: float | None = 0.0
+        with closing(CacheReader(self._project.store_path / CACHE_NAME)) as cache:
+            for call in (call for job in jobs for call in items.plan(job)):
+                if call.key in seen or call.key in cache:
+                    cached += 1
+                    continue
+                seen.add(call.key)
+                input_tokens += call.input_tokens
+                output_tokens += call.output_tokens
+                price = call.price.of(call.input_tokens, call.output_tokens) if call.price else None
+                cost = None if cost is None or price is None else cost + price
+        return Estimate(len(seen), cached, input_tokens, output_tokens, cost)
+
+    def grade(
+        self, judge_name: str, jobs: Iterable[Job], sink: Callable[[list[Judgment]], None], *, total: int | None = None
+    ) -> None:
+        """Grade jobs in about the order given. `jobs`, `sink` and the engine's callbacks run on this thread.
+
+        All that was finished reaches `sink` before any exception. `total` lets progress tell the time left.
+        """
+        items = self._item_grader(judge_name)
+        judge = items.grader.judge
+        items.grader.check(keys=False)  # A key is asked for by the first call that is not in the cache.
+        # Twice the calls allowed, so that jobs which wait on an identical call leave no slot idle.
+        pump: Pump[Work, list[Judgment]] = Pump(lambda work: items.grade(*work), 2 * items.grader.width)
+        outbox = _Outbox(sink)
+        total = len(jobs) if total is None and isinstance(jobs, Sized) else total
+        before, started = replace(self.calls), time.monotonic()
+
+        def take(finished: list[list[Judgment]]) -> None:
+            outbox.add(finished)
+            self._watch.check(judge)
+            if self._on_progress:
+                used = vars(self.calls.since(before))
+                self._on_progress(Progress(judge_name, outbox.jobs, total, seconds=time.monotonic() - started, **used))
+
+        self._pumps.add(pump)
+        try:
+            with prints_to_stderr() if self._runs_user_code(judge) else nullcontext():
+                pump.run(self._batches(judge, jobs), take)
+        finally:
+            self._pumps.discard(pump)
+            outbox.add(pump.drain())
+            outbox.flush()
+
+    def _batches(self, judge: Judge, jobs: Iterable[Job]) -> Iterator[list[Work]]:
+        columns = {member.name for member in consulted(self._project, judge) if isinstance(member, ColumnJudge)}
+        remaining = iter(jobs)
+        while batch := list(islice(remaining, JOBS_PER_READ)):
+            revisions = list(dict.fromkeys(job.revision for job in batch))
+            recorded = {name: self._recorded_by(name, revisions) for name in columns}
+            yield [(job, recorded) for job in batch]
+
+    def _recorded_by(self, name: str, revisions: Sequence[str]) -> Recorded:
+        if self._recorded is None:
+            raise InputError(f"the verdicts of {quoted(name)} are recorded, so it cannot grade new items.")
+        return self._recorded(name, revisions)
+
+    def _runs_user_code(self, judge: Judge) -> bool:
+        verified = any(c.verify and c.verify.function for c in self._project.criteria_of(judge))
+        return verified or any(functions_of(member) for member in consulted(self._project, judge))
+
+    def _item_grader(self, name: str) -> ItemGrader:
+        judge = self._project.judge(name)
+        self._watch.check(judge)
+        with self._building:
+            return ItemGrader(self._grader(judge))
+
+    def _grader(self, judge: Judge) -> Grader:
+        if judge.name not in self._graders:
+            self._graders[judge.name] = self._build(judge)
+        return self._graders[judge.name]
+
+    def _build(self, judge: Judge) -> Grader:
+        project, lock = self._project, self._lock
+        members = [self._grader(project.judge(name)) for name in judge.member_names]
+        match judge:
+            case ColumnJudge():
+                return RecordedGrader(project, judge, lock)
+            case PythonJudge():
+                return PythonGrader(project, judge, lock, self._broker)
+            case PanelJudge():
+                return PanelGrader(project, judge, lock, members)
+            case CascadeJudge():
+                return CascadeGrader(project, judge, lock, members)
+        raise InputError(f"judges of type {judge.type} cannot be called yet.")
+
+
+class _Outbox:
+    def __init__(self, sink: Callable[[list[Judgment]], None]) -> None:
+        self.jobs = 0
+        self._sink = sink
+        self._rows: list[Judgment] = []
+        self._flushed = time.monotonic()
+
+    def add(self, finished: list[list[Judgment]]) -> None:
+        self.jobs += len(finished)
+        self._rows += [judgment for judgments in finished for judgment in judgments]
+        if len(self._rows) >= SINK_ROWS or time.monotonic() - self._flushed >= SINK_SECONDS:
+            self.flush()
+
+    def flush(self) -> None:
+        rows, self._rows, self._flushed = self._rows, [], time.monotonic()
+        if rows:
+            self._sink(rows)

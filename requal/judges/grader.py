@@ -1,0 +1,78 @@
+"""What every type of judge does for the engine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from requal.calls.call import Call
+from requal.config.judges import Judge
+from requal.config.project import Project
+from requal.config.rubric import Criterion
+from requal.content import Claim
+from requal.judges.jobs import Job, Judgment
+from requal.judges.thresholds import apply_thresholds, thresholds_for
+from requal.judges.versions import judge_version
+from requal.scale import ERROR
+from requal.store.lockfile import LockFile
+
+Recorded = Mapping[tuple[str, str], Judgment]
+"""A column judge's judgments, by revision and criterion."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A job, narrowed to some of its criteria or to one claim."""
+
+    job: Job
+    criteria: tuple[Criterion, ...]
+    claim: Claim | None
+    recorded: Mapping[str, Recorded]
+
+
+class Grader(ABC):
+    def __init__(self, project: Project, judge: Judge, lock: LockFile) -> None:
+        self.project, self.judge, self.lock = project, judge, lock
+        self.versions = {c.id: judge_version(project, judge, c, lock) for c in project.criteria_of(judge)}
+
+    @property
+    @abstractmethod
+    def width(self) -> int:
+        """How many calls it can have under way at once."""
+
+    @abstractmethod
+    def check(self, keys: bool) -> None:
+        """Raise InputError for what is wrong with it and needs no call to find."""
+
+    @abstractmethod
+    async def consider(self, question: Question) -> list[Judgment]:
+        """One judgment for each criterion, in order, before thresholds."""
+
+    @abstractmethod
+    def plan(self, question: Question) -> Iterator[Call]:
+        """Every call that the question could take."""
+
+    async def answer(self, question: Question) -> list[Judgment]:
+        judgments = await self.consider(question)
+        if self.judge.thresholds is None:
+            return judgments
+        bands = (thresholds_for(self.judge, c, self.lock, question.job.high_risk) for c in question.criteria)
+        return [
+            replace(judgment, verdict=apply_thresholds(judgment.verdict, judgment.score, band))
+            for judgment, band in zip(judgments, bands, strict=True)
+        ]
+
+    def judgment(self, question: Question, criterion: Criterion, **found: Any) -> Judgment:
+        job, claim = question.job, question.claim.id if question.claim else None
+        version = self.versions[criterion.id]
+        return Judgment(
+            job.revision, criterion.id, self.judge.name, version, job.variant, job.trial, claim=claim, **found
+        )
+
+    def own(self, judgment: Judgment, **changes: Any) -> Judgment:
+        """A member's judgment, under this judge's name."""
+        return replace(judgment, judge=self.judge.name, judge_version=self.versions[judgment.criterion], **changes)
+
+
+def failure(reason: object, cause: str = "judge") -> dict[str, Any]:
+    return {"verdict": ERROR, "error": str(reason), "error_cause": cause}

@@ -1,0 +1,81 @@
+"""All that a judge is handed, and what it hands back."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from requal.config.rubric import Criterion
+from requal.content import Claim, Content
+
+
+class PacketCriterion(str):
+    """A criterion's id, which also carries its wording."""
+
+    id: str
+    question: str
+    labels: Mapping[str, str]
+    """Each label that may be given, with its meaning."""
+    rules: tuple[str, ...]
+
+    @classmethod
+    def of(cls, criterion: Criterion) -> Self:
+        shown = cls(criterion.id)
+        shown.id, shown.question, shown.rules = criterion.id, criterion.question, criterion.rules
+        shown.labels = {_spoken(outcome): meaning for outcome, meaning in criterion.meanings.items()}
+        return shown
+
+
+def _spoken(outcome: str) -> str:
+    return "insufficient_evidence" if outcome == "abstain" else outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Packet:
+    """One question about one item. A field that the criterion does not allow is empty."""
+
+    criterion: PacketCriterion
+    input: str = ""
+    output: str = ""
+    outputs: tuple[str, ...] = ()
+    """The two answers of a pair, as shown: the first is A and the second B."""
+    context: str | None = None
+    references: tuple[str, ...] = ()
+    messages: tuple[Mapping[str, Any], ...] = ()
+    claims: tuple[Claim, ...] = ()
+    claim: Claim | None = None
+    """For a claim-level criterion, the one claim to grade."""
+
+    @classmethod
+    def of(cls, content: Content, criterion: Criterion, claim: Claim | None = None, order: str | None = None) -> Self:
+        seen = content.only(criterion.fields)
+        outputs: tuple[str, ...] = ()
+        if criterion.design == "pairwise" and seen.output_b is not None:
+            outputs = (seen.output_b, seen.output) if order == "BA" else (seen.output, seen.output_b)
+        output = outputs[0] if outputs else seen.output
+        claims = (claim,) if claim else seen.claims
+        shown = PacketCriterion.of(criterion)
+        return cls(shown, seen.input, output, outputs, seen.context, seen.references, seen.messages, claims, claim)
+
+    @property
+    def reference(self) -> str | None:
+        """The acceptable answers, one on each line."""
+        return "\n".join(self.references) or None
+
+    def graded_texts(self) -> Iterator[str]:
+        """Every text that came with the item, the references aside."""
+        yield from (self.input, *(self.outputs or (self.output,)), self.context or "")
+        yield from (str(value) for message in self.messages for value in message.values())
+        yield from (claim.text for claim in self.claims)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    label: str | int | bool
+    score: float | None = None
+    """The probability of a pass; for an ordinal criterion, the unrounded level."""
+    confidence: float | None = None
+    """How sure the judge is of its label, from 0 to 1."""
+    rationale: str | None = None
+    evidence_spans: Sequence[str] = ()
+    """Exact quotes from the packet."""
+    claim_ids: Sequence[str] = ()
