@@ -1,0 +1,79 @@
+"""A packet as one web page that needs nothing else: no server, no network."""
+
+import base64
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from requal import files
+from requal.config.rubric import Criterion
+from requal.hashing import digest
+from requal.labels.forms import codebook, templates
+from requal.labels.forms.parts import TITLES, opinions, parts, turns
+from requal.labels.packet import Entry, LabelPacket
+
+_KEYS = {"pass": "p", "fail": "f", "A": "a", "B": "b", "tie": "t", "both unacceptable": "x", "cannot tell": "c"}
+_SPARE_KEYS = "qwertyiopasfghjklzxvbm"  # Without the page's own: c, d, n and u.
+
+
+def write_page(packet: LabelPacket, path: Path) -> None:
+    criteria = {criterion.id: criterion for criterion in packet.codebook}
+    versions = [criterion.version for criterion in packet.codebook]
+    data = {
+        # Browsers share one storage among local files, so saved answers are filed under the packet's own id.
+        "id": digest(packet.name, packet.annotator, versions, [entry.token for entry in packet.entries]),
+        "name": packet.name,
+        "annotator": packet.annotator,
+        "titles": TITLES,
+        "criteria": [_criterion(criterion) for criterion in packet.codebook],
+        "entries": [_entry(entry, criteria[entry.criterion]) for entry in packet.entries],
+    }
+    style, script = templates.source("page.css"), templates.source("page.js")
+    text = templates.render(
+        "page.html",
+        packet=packet,
+        instructions=codebook.INSTRUCTIONS[packet.purpose],
+        data=data,
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; img-src data:; style-src {_allowed(style)}; script-src {_allowed(script)}",
+    )
+    files.write_text(path, text)
+
+
+def _criterion(criterion: Criterion) -> dict[str, object]:
+    choices = codebook.choices(criterion)
+    keys = _keys(choices)
+    return {
+        "id": criterion.id,
+        "question": criterion.question,
+        "choices": [{"word": word, "key": keys[word], "meaning": meaning} for word, meaning in choices.items()],
+        "rules": criterion.rules,
+        "examples": [
+            {
+                "case": example.case,
+                "label": codebook.word(example.label, criterion),
+                "parts": list(codebook.example_parts(example).items()),
+                "why": example.why,
+            }
+            for example in criterion.examples
+        ],
+    }
+
+
+def _keys(words: Iterable[str]) -> dict[str, str]:
+    """A level's key is its digit, and 10 is on 0 if that is free. Other levels take letters, while they last."""
+    words = list(words)
+    known = _KEYS | {digit: digit for digit in "0123456789"} | ({} if "0" in words else {"10": "0"})
+    spare = iter(_SPARE_KEYS)
+    return {word: known.get(word) or next(spare, "") for word in words}
+
+
+def _entry(entry: Entry, criterion: Criterion) -> dict[str, object]:
+    laid_out = {"conversation": turns(entry), "earlier_answers": opinions(entry, criterion)}
+    shown = [(name, laid_out.get(name, text)) for name, text in parts(entry, criterion).items()]
+    return {"token": entry.token, "criterion": entry.criterion, "parts": shown}
+
+
+def _allowed(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
