@@ -56,6 +56,24 @@ def tidy(column: pa.Array) -> pa.Array:
     return pc.if_else(pc.binary_length(trimmed).cast(pa.bool_()), trimmed, pa.nulls(1, pa.string())[0])
 
 
+def column_text(column: pa.Array) -> pa.Array:
+    """A column of any type as tidy text, spelt as `as_text` would."""
+    kind = column.type
+    if pa.types.is_dictionary(kind):
+        return column_text(column.dictionary).take(column.indices)
+    if pa.types.is_nested(kind):
+        return text_array(column.to_pylist(maps_as_pydicts="lossy"))
+    if isinstance(kind, pa.BaseExtensionType) or pa.types.is_duration(kind) or pa.types.is_decimal(kind):
+        return text_array(column.to_pylist())
+    text = tidy(column.cast(pa.string()))
+    if pa.types.is_timestamp(kind) or pa.types.is_time(kind):
+        return pc.replace_substring_regex(pc.replace_substring(text, " ", "T"), r"\.0+($|[Z+-])", r"\1")
+    if pa.types.is_floating(kind) and pc.any(pc.match_substring_regex(text, r"[en]|0\.0000|^-0$")).as_py():
+        # Arrow spells NaN and very large or small numbers in its own way.
+        return text_array(value and float(value) for value in text.to_pylist())
+    return text
+
+
 def is_blank(value: object) -> bool:
     return not (as_text(value) or "").strip()
 

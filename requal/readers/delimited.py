@@ -6,7 +6,6 @@ quoting is sound, and anything irregular goes row by row through the strict read
 
 import csv
 import re
-from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -22,9 +21,9 @@ import pyarrow.csv
 from requal.errors import InputError
 from requal.readers.cells import ROW, bytes_array, tidy
 from requal.readers.grids import Grid, tabulate
-from requal.readers.limits import CELL_CHARACTERS, LINE_CHARACTERS
+from requal.readers.limits import CELL_CHARACTERS, LINE_LENGTH
 from requal.readers.names import HEAD_ROWS, filled, header_index
-from requal.readers.text_files import lines, open_text
+from requal.readers.text_files import line_blocks, lines, open_text
 
 _SEPARATORS = ",\t;|"
 _BLOCK = 1 << 20
@@ -57,7 +56,7 @@ def _read(path: Path, encoding: str, layout: _Layout, places: Collection[int]) -
 def _layout(path: Path, encoding: str) -> _Layout:
     csv.field_size_limit(max(csv.field_size_limit(), CELL_CHARACTERS))
     with open_text(path, encoding) as file:
-        head = (file.read(_BLOCK // 4) + file.readline(LINE_CHARACTERS)).encode().splitlines(keepends=True)
+        head = (file.read(_BLOCK // 4) + file.readline(LINE_LENGTH)).encode().splitlines(keepends=True)
     text = [line.decode() for line in head]
     declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', text[0], re.IGNORECASE) if text else None
     skipped = 1 if declared else 0  # a spreadsheet does not show this line, so it is not a row
@@ -77,12 +76,12 @@ def _layout(path: Path, encoding: str) -> _Layout:
     return max(fits, key=lambda fit: fit[0])[1]
 
 
-def _fit(rows: list[list[str]], index: int) -> tuple[int, int, int]:
+def _fit(rows: list[list[str]], index: int) -> tuple[bool, float, int]:
     """How well a separator explains the rows: higher is better."""
     width = len(rows[index])
-    alike = sum(len(cells) == width for cells in rows[index:])
+    alike = sum(len(cells) == width for cells in rows[index:] if filled(cells))
     splits = width > 1 and (index == 0 or alike > 1)
-    return (splits, alike if splits else -index, width)
+    return (splits, alike / sum(1 for cells in rows if filled(cells)), width)
 
 
 def _quoting_is_sound(path: Path, encoding: str, separator: str) -> bool:
@@ -91,7 +90,7 @@ def _quoting_is_sound(path: Path, encoding: str, separator: str) -> bool:
     cell = rf'(?:{inside}"| *(?:[^" {mark}\r\n][^{mark}\r\n]*)?)'
     whole = rf"\A(?:{cell}[{mark}\r\n])*"
     open_quote = b""
-    for text in _whole_lines(path, encoding):
+    for text in line_blocks(path, encoding):
         if b'"' in text:
             block = bytes_array([open_quote + text])
             if pc.match_substring_regex(block, rf"{whole}{cell}\z")[0].as_py():
@@ -101,20 +100,6 @@ def _quoting_is_sound(path: Path, encoding: str, separator: str) -> bool:
             else:
                 return False
     return not open_quote
-
-
-def _whole_lines(path: Path, encoding: str) -> Iterator[bytes]:
-    with pa.transcoding_input_stream(pa.OSFile(str(path)), encoding, "utf-8") as stream:
-        rest = stream.read(len(BOM_UTF8)).removeprefix(BOM_UTF8)
-        while block := stream.read(_BLOCK):
-            end = max(block.rfind(b"\n"), block.rfind(b"\r")) + 1
-            if not end and len(rest) > _BLOCK:
-                raise pa.ArrowInvalid("A line is longer than Arrow reads.")
-            if end:
-                yield rest + block[:end]
-                rest = b""
-            rest += block[end:]
-        yield rest
 
 
 def _read_fast(path: Path, encoding: str, layout: _Layout, places: Collection[int]) -> Iterator[pa.Table]:

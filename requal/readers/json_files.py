@@ -7,9 +7,10 @@ from typing import Any
 
 from requal.errors import InputError, quoted
 from requal.readers import inspect_logs, promptfoo
+from requal.readers.json_lines import line_parts, numbered_lines
 from requal.readers.json_text import JsonError, parse_json
 from requal.readers.limits import DOCUMENT_BYTES
-from requal.readers.records import Record, Records
+from requal.readers.records import Record, Records, not_an_object
 from requal.readers.text_files import lines, open_text
 
 LINE_SUFFIXES = (".jsonl", ".ndjson")
@@ -17,9 +18,10 @@ LINE_SUFFIXES = (".jsonl", ".ndjson")
 
 def open_json(path: Path, encoding: str) -> Records:
     if _is_one_record_a_line(path, encoding):
-        numbered = partial(_lines, path, encoding)
-        first = next(numbered())[1]
-        return promptfoo.from_results(numbered, path) if promptfoo.is_result(first) else Records(numbered)
+        numbered = partial(numbered_lines, path, encoding)
+        if promptfoo.is_result(next(numbered())[1]):
+            return promptfoo.from_results(numbered, path)
+        return Records(numbered, parts=partial(line_parts, path, encoding))
     document = _document(path, encoding)
     if inspect_logs.is_log(document):
         return inspect_logs.from_document(document, path)
@@ -38,20 +40,6 @@ def _is_one_record_a_line(path: Path, encoding: str) -> bool:
     with open_text(path, encoding) as file:
         filled = (line.strip() for line in lines(file, path) if not line.isspace())
         return next(filled).endswith("}") and next(filled, "").startswith("{")
-
-
-def _lines(path: Path, encoding: str) -> Iterator[tuple[int, Record]]:
-    with open_text(path, encoding) as file:
-        for row, line in enumerate(lines(file, path), 1):
-            if line.isspace():
-                continue
-            try:
-                record = parse_json(line)
-            except JsonError as error:
-                raise InputError(f"{error}.", "Each line must be one whole JSON object.", file=path, row=row) from None
-            if type(record) is not dict:
-                raise _not_an_object(path, row)
-            yield row, record
 
 
 def _document(path: Path, encoding: str) -> Any:
@@ -94,8 +82,4 @@ def _elements(array: list[Any], path: Path) -> Iterator[tuple[int, Record]]:
         if type(record) is dict:
             yield row, record
         elif record is not None:
-            raise _not_an_object(path, row)
-
-
-def _not_an_object(path: Path, row: int) -> InputError:
-    return InputError("this record is not a JSON object.", 'Write it as {"id": ..., ...}.', file=path, row=row)
+            raise not_an_object(path, row)

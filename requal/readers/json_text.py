@@ -23,7 +23,7 @@ def parse_json(text: str | bytes) -> Any:
             if "recursion limit" in str(error):
                 raise RecursionError from None
             # The slower parser takes half a surrogate pair, which cut-off model output often has.
-            return json.loads(text)
+            return json.loads(text.decode() if isinstance(text, bytes) else text)
     except RecursionError:
         raise JsonError(f"the JSON is nested more than {NESTING} levels deep") from None
     except json.JSONDecodeError as error:

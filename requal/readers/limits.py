@@ -1,7 +1,7 @@
 """Limits on what a file may hold. Each is far above real use, and input past one is refused."""
 
 CELL_CHARACTERS = 16_000_000
-LINE_CHARACTERS = 256_000_000
+LINE_LENGTH = 256_000_000
 DOCUMENT_BYTES = 1_000_000_000
 """What must be parsed whole: a JSON file that is not one record a line, or one member of a zip file."""
 NESTING = 200

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from requal.errors import InputError
-from requal.readers.cells import ROW, text_array, tidy
+from requal.readers.cells import ROW, column_text
 from requal.readers.grids import Grid
 
 Field = tuple[str, ...]
@@ -44,7 +44,7 @@ def _read(path: Path, fields: list[Field], places: Collection[int]) -> list[pa.T
     row = 1
     with _opened(path) as file:
         for batch in file.iter_batches(_BATCH, columns=[".".join(fields[place]) for place in places]):
-            columns = {str(place): _as_text(_column(batch, fields[place])) for place in places}
+            columns = {str(place): column_text(_column(batch, fields[place])) for place in places}
             parts.append(pa.table({**columns, ROW: pa.arange(row, row + len(batch))}))
             row += len(batch)
         if not places or not any(_any_valid(part.columns[:-1]).false_count for part in parts):
@@ -69,21 +69,4 @@ def _any_valid(columns: Iterable[pa.Array]) -> pa.Array:
 def _filled(column: pa.Array) -> pa.Array:
     """Null where a cell is blank, without the cost of making text of what need not be."""
     is_text = column.type in (pa.string(), pa.large_string())
-    return _as_text(column) if is_text or pa.types.is_floating(column.type) else column
-
-
-def _as_text(column: pa.Array) -> pa.Array:
-    kind = column.type
-    if pa.types.is_dictionary(kind):
-        return _as_text(column.dictionary).take(column.indices)
-    if pa.types.is_nested(kind):
-        return text_array(column.to_pylist(maps_as_pydicts="lossy"))
-    if isinstance(kind, pa.BaseExtensionType) or pa.types.is_duration(kind) or pa.types.is_decimal(kind):
-        return text_array(column.to_pylist())
-    text = tidy(column.cast(pa.string()))
-    if pa.types.is_timestamp(kind) or pa.types.is_time(kind):
-        return pc.replace_substring_regex(pc.replace_substring(text, " ", "T"), r"\.0+($|[Z+-])", r"\1")
-    if pa.types.is_floating(kind) and pc.any(pc.match_substring_regex(text, r"[en]|0\.0000|^-0$")).as_py():
-        # Arrow spells NaN and very large or small numbers in its own way.
-        return text_array(value and float(value) for value in text.to_pylist())
-    return text
+    return column_text(column) if is_text or pa.types.is_floating(column.type) else column

@@ -33,7 +33,9 @@ _FIELDS = {
     "time": "time timestamp created_at created datetime date",
     "case": "case_type case",
 }
-_LABEL = re.compile(r"human|gold|truth(?!ful)|expert|manual|annotat|(?<![a-z])rater|reviewer|labell?er|adjudic|label|^sme")
+_LABEL = re.compile(
+    r"human|gold|truth(?!ful)|expert|manual|annotat|(?<![a-z])rater|reviewer|labell?er|adjudic|label|^sme"
+)
 _ONE_OF_SEVERAL = re.compile(r"annotator|rater|reviewer|labell?er|\d$")
 _JUDGE = re.compile(r"judge|grade|verdict|llm|gpt|claude|gemini|auto|pred|model|eval|score|rating")
 _ABOUT_THE_ITEM = re.compile(r"^(is|has)_(?!correct|good|pass)|risk|synthetic|cached|stream|turns?$|count|difficulty")

@@ -8,11 +8,14 @@ from typing import Any
 
 import pyarrow as pa
 
+from requal.errors import InputError
 from requal.readers.cells import ROW, integer_array, is_blank, text_array
 from requal.readers.paths import dotted_paths, pluck_from_objects
 
 Record = dict[str, Any]
-_BATCH = 200  # small enough that a batch is freed before the garbage collector has looked at it often
+Part = dict[str, pa.Array]
+"""Some rows: ROW, and each wanted field that they have."""
+_BATCH = 1000
 
 
 @dataclass(frozen=True)
@@ -20,23 +23,18 @@ class Records:
     numbered: Callable[[], Iterator[tuple[int, Record]]]
     item_columns: Mapping[str, str] = field(default_factory=dict)
     """For an eval log, the column of each field of an item."""
+    parts: Callable[[Collection[str]], Iterator[Part]] | None = None
+    """A faster way to read these fields than going through `numbered`."""
 
     def read(self, names: Collection[str], file: Path) -> dict[str, pa.ChunkedArray]:
         """ROW, and those of `names` that some record has."""
-        chunks: dict[str, list[pa.Array]] = {name: [] for name in (ROW, *names)}
-        seen = {ROW}
-        numbered = (pair for pair in self.numbered() if not all(map(is_blank, pair[1].values())))
-        while batch := list(islice(numbered, _BATCH)):
-            rows, objects = zip(*batch, strict=True)
-            keys: set[str] = set().union(*objects)
-            chunks[ROW].append(integer_array(rows))
-            for name in names:
-                if (values := pluck_from_objects(objects, keys, name, file)) is None:
-                    chunks[name].append(pa.nulls(len(batch), pa.string()))
-                else:
-                    chunks[name].append(text_array(values))
-                    seen.add(name)
-        return {name: _joined(chunks[name]) for name in seen if chunks[name]}
+        parts = list(self.parts(names) if self.parts else parts_of(self.numbered(), names, file))
+        return {
+            name: pa.chunked_array(
+                [part[name] if name in part else pa.nulls(len(part[ROW]), pa.string()) for part in parts]
+            )
+            for name in set().union(*parts)
+        }
 
     def names(self) -> list[str]:
         """Those of the first 10,000 records."""
@@ -44,7 +42,14 @@ class Records:
         return list(dict.fromkeys(found))
 
 
-def _joined(chunks: list[pa.Array]) -> pa.ChunkedArray:
-    """Fewer and longer chunks, which later work is faster on."""
-    groups = (pa.chunked_array(chunks[start : start + 50]) for start in range(0, len(chunks), 50))
-    return pa.chunked_array([pa.concat_arrays(group.chunks) for group in groups])
+def parts_of(numbered: Iterator[tuple[int, Record]], names: Collection[str], file: Path) -> Iterator[Part]:
+    filled = (pair for pair in numbered if not all(map(is_blank, pair[1].values())))
+    while batch := list(islice(filled, _BATCH)):
+        rows, objects = zip(*batch, strict=True)
+        keys: set[str] = set().union(*objects)
+        found = {name: pluck_from_objects(objects, keys, name, file) for name in names}
+        yield {name: text_array(values) for name, values in found.items() if values} | {ROW: integer_array(rows)}
+
+
+def not_an_object(path: Path, row: int) -> InputError:
+    return InputError("this record is not a JSON object.", 'Write it as {"id": ..., ...}.', file=path, row=row)

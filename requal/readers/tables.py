@@ -1,6 +1,7 @@
 """Any supported file as a table of text."""
 
 import glob
+import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -39,6 +40,8 @@ def read_table(
             raise no_column(name, source.names(), path)
     for name in found.keys() - {ROW}:
         _check_length(found[name], found[ROW], name, path)
+    if isinstance(source, Grid):
+        _check_no_totals(source, found, path)
     absent = pa.nulls(len(found[ROW]), pa.string())
     return pa.table({**{ours: found.get(theirs, absent) for ours, theirs in columns.items()}, ROW: found[ROW]})
 
@@ -51,6 +54,16 @@ def _check_length(column: pa.ChunkedArray, rows: pa.ChunkedArray, name: str, pat
             raise InputError(
                 f"{quoted(name)} has over {CELL_CHARACTERS:,} characters.", "Shorten it.", file=path, row=row
             )
+
+
+def _check_no_totals(grid: Grid, found: dict[str, pa.ChunkedArray], path: Path) -> None:
+    """A spreadsheet's last row may be "Total" and some sums, which would otherwise count as an item."""
+    last = {name: column[-1].as_py() or "" for name, column in found.items() if name != ROW}
+    words = [name for name, cell in last.items() if any(map(str.isalpha, cell))]
+    if len(words) == 1 and re.fullmatch("(grand )?totals?:?", last[words[0]], re.IGNORECASE):
+        is_first_column = grid.locate(words[0], path) == (0, "")
+        if is_first_column and found[words[0]].to_pylist().count(last[words[0]]) == 1:
+            raise InputError("this is a row of totals.", "Remove it.", file=path, row=found[ROW][-1].as_py())
 
 
 def column_names(path: Path, *, encoding: str = "utf-8") -> list[str]:

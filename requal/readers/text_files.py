@@ -1,30 +1,27 @@
 """Opening a text file, and saying what is wrong when it cannot be decoded."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+import pyarrow as pa
+
 from requal.errors import InputError, quoted
-from requal.readers.limits import LINE_CHARACTERS
+from requal.readers.limits import LINE_LENGTH
+
+_BLOCK = 1 << 21
 
 
 @contextmanager
-def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
-    """Past the byte-order mark, with line ends as they are."""
+def decoding(path: Path, encoding: str) -> Iterator[None]:
     try:
         "".encode(encoding)
     except LookupError:
         raise InputError(f"{quoted(encoding)} is not an encoding.", "Try utf-8, cp1252 or utf-16.", file=path) from None
     try:
-        with path.open(encoding=encoding, newline="") as file:
-            start = file.read(200)
-            if "\0" in start[:4]:
-                raise UnicodeError
-            file.seek(0)
-            if start.startswith("\ufeff"):
-                file.read(1)
-            yield file
+        yield
     except UnicodeError:
         raise InputError(
             f"this is not {encoding} text.",
@@ -33,8 +30,42 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
         ) from None
 
 
+@contextmanager
+def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+    """Past the byte-order mark, with line ends as they are."""
+    with decoding(path, encoding), path.open(encoding=encoding, newline="") as file:
+        start = file.read(4)
+        if "\0" in start:
+            raise UnicodeError
+        file.seek(0)
+        if start.startswith("\ufeff"):
+            file.read(1)
+        yield file
+
+
 def lines(file: TextIO, path: Path) -> Iterator[str]:
-    while line := file.readline(LINE_CHARACTERS):
-        if len(line) == LINE_CHARACTERS:
-            raise InputError(f"a line has over {LINE_CHARACTERS:,} characters.", "Shorten it.", file=path)
+    while line := file.readline(LINE_LENGTH):
+        if len(line) == LINE_LENGTH:
+            raise _too_long(path)
         yield line
+
+
+def line_blocks(path: Path, encoding: str) -> Iterator[bytes]:
+    """Whole lines, many at a time, as UTF-8 that is not yet checked."""
+    with decoding(path, encoding), pa.transcoding_input_stream(pa.OSFile(str(path)), encoding, "utf-8") as stream:
+        pieces = [stream.read(len(BOM_UTF8)).removeprefix(BOM_UTF8)]
+        while block := stream.read(_BLOCK):
+            if end := block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1:
+                yield b"".join([*pieces, memoryview(block)[:end]])
+                pieces = []
+            pieces.append(block[end:])
+            if len(pieces) * _BLOCK > LINE_LENGTH:
+                raise _too_long(path)
+        if rest := b"".join(pieces):
+            yield rest
+
+
+def _too_long(path: Path) -> InputError:
+    return InputError(
+        f"a line is longer than {LINE_LENGTH // 10**6} MB.", "Put each record on its own line.", file=path
+    )
