@@ -166,7 +166,10 @@ class Engine:
                 return PanelGrader(project, judge, lock, members)
             case CascadeJudge():
                 return CascadeGrader(project, judge, lock, members)
-        raise InputError(f"judges of type {judge.type} cannot be called yet.")
+            case _:
+                from requal.judges.model import ModelGrader  # aiohttp and Jinja take a while to import.
+
+                return ModelGrader(project, judge, lock, self._broker)
 
 
 class _Outbox:

@@ -21,11 +21,12 @@ class PacketCriterion(str):
     def of(cls, criterion: Criterion) -> Self:
         shown = cls(criterion.id)
         shown.id, shown.question, shown.rules = criterion.id, criterion.question, criterion.rules
-        shown.labels = {_spoken(outcome): meaning for outcome, meaning in criterion.meanings.items()}
+        shown.labels = {spoken(outcome): meaning for outcome, meaning in criterion.meanings.items()}
         return shown
 
 
-def _spoken(outcome: str) -> str:
+def spoken(outcome: str) -> str:
+    """An outcome as a judge is told it."""
     return "insufficient_evidence" if outcome == "abstain" else outcome
 
 

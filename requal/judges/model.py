@@ -1,0 +1,113 @@
+"""A judge that is a model: its prompt, its endpoint and its parser, joined."""
+
+import json
+import re
+from functools import cached_property
+
+from requal.calls.broker import Broker
+from requal.calls.call import Call, Reply, call_key
+from requal.calls.endpoint import Endpoint, Request
+from requal.calls.protocols import output_cap, request_body
+from requal.config.judges import ModelJudge
+from requal.config.project import Project
+from requal.config.rubric import Criterion
+from requal.content import Claim, Content
+from requal.errors import quoted
+from requal.judges.called import CalledGrader, Group
+from requal.judges.logprobs import with_probabilities
+from requal.judges.packet import Packet
+from requal.judges.parsing import json_verdict, regex_verdict, without_reasoning
+from requal.judges.prompts import RubricPrompt
+from requal.judges.reading import Said, Unreadable, as_said
+from requal.judges.sources import template_text
+from requal.judges.templates import Template, TemplatePrompt
+from requal.judges.user_code import describe, load_function
+from requal.store.lockfile import LockFile
+
+_BYTES_PER_TOKEN = 4
+_TOKENS_PER_VERDICT = 100
+_PROMPTS_KEPT = 64
+_MANY = ("text",) * 10
+_SAMPLE = Content("text", "text", "text", "text", _MANY, ({"role": "user", "content": "text"},), (Claim("c1", "text"),))
+
+
+class ModelGrader(CalledGrader):
+    judge: ModelJudge
+
+    def __init__(self, project: Project, judge: ModelJudge, lock: LockFile, broker: Broker) -> None:
+        super().__init__(project, judge, lock, broker)
+        self._endpoint = Endpoint(project, judge)
+        text, parser = template_text(project, judge), judge.parser
+        self._template = None if text is None else Template(text, project.path(judge.prompt or ""))
+        self._parse = load_function(project, parser.function) if parser and parser.function else None
+        self._prompts: dict[tuple[int, ...], RubricPrompt | TemplatePrompt] = {}
+
+    @property
+    def sender(self) -> Endpoint:
+        return self._endpoint
+
+    def check(self, keys: bool) -> None:
+        project, judge, name = self.project, self.judge, quoted(self.judge.name)
+        judged = [criterion for criterion in project.criteria_of(judge) if criterion.verify is None]
+        for criterion in judged:
+            self.call((criterion,), Packet.of(_SAMPLE, criterion, _SAMPLE.claims[0]), (0, 0))
+        if judge.examples and self._template and "examples" not in self._template.names:
+            cause = f"the prompt of {name} never shows its examples."
+            raise project.judge_error(judge, "examples", cause, "Loop over {{ examples }} in it, or remove the key.")
+        scored = judge.logprobs or judge.prompt or all(c.confidence for c in judged if "pass" in c.scale.decisions)
+        if judge.thresholds and not scored:
+            fix = 'Set "confidence: true" on its criteria, or "logprobs: true" on it.'
+            raise project.judge_error(judge, "thresholds", f"{name} has thresholds but gives no score.", fix)
+        if project.settings.budget.money is not None and judge.price is None:
+            raise self.unpriced("{input: 0.5, output: 2}")
+        if keys and judged:
+            _ = self._endpoint.address.headers
+
+    def call(self, group: Group, packet: Packet, repeat: tuple[int, int]) -> Call:
+        body = request_body(self.judge, self._prompt(group).render(packet))
+        encoded, cap = json.dumps(body).encode(), output_cap(body)
+        return Call(
+            call_key(self._receiver, repeat, encoded),
+            Request(body, encoded),
+            self._endpoint,
+            self.judge.price,
+            input_tokens=len(encoded) // _BYTES_PER_TOKEN,
+            output_tokens=min(cap, _TOKENS_PER_VERDICT * len(group)),
+            max_output_tokens=cap,
+        )
+
+    def said(self, reply: Reply, group: Group, criterion: Criterion, packet: Packet) -> Said:
+        text, parser = without_reasoning(reply.text), self.judge.parser
+        if self._parse:
+            try:
+                said = as_said(self._parse(text))
+            except (Exception, SystemExit) as error:
+                raise Unreadable(f"the parser raised {describe(error)}") from None
+        elif parser and parser.json_path:
+            said = json_verdict(text, packet, re.findall(r"[^$.\[\]]+", parser.json_path) or ("label",))
+            # A team's own "score" may be on any scale, so it is read only where it is used.
+            said = said if self.judge.thresholds else {**said, "score": None}
+        elif parser:
+            said = regex_verdict(text, packet, re.compile(parser.regex or ""))
+        else:
+            said = json_verdict(text, packet, (criterion.id, "label") if len(group) > 1 else ("label",))
+        return with_probabilities(said, reply.logprobs, criterion, self.judge.values) if self.judge.logprobs else said
+
+    @cached_property
+    def _receiver(self) -> list[str]:
+        return [self._endpoint.address.shown_url, self.judge.version]
+
+    def _prompt(self, group: Group) -> RubricPrompt | TemplatePrompt:
+        # By identity, since a probe alters a criterion and keeps its id. A prompt keeps its criteria alive.
+        key = tuple(map(id, group))
+        if prompt := self._prompts.get(key):
+            return prompt
+        frozen = {
+            c.id: self.lock.frozen_for(self.judge.name, c.id).examples if self.judge.examples else () for c in group
+        }
+        examples = {criterion.id: (*criterion.examples, *frozen[criterion.id]) for criterion in group}
+        prompt = TemplatePrompt(self._template, group, examples) if self._template else RubricPrompt(group, examples)
+        if len(self._prompts) >= _PROMPTS_KEPT:
+            self._prompts.clear()
+        self._prompts[key] = prompt
+        return prompt
