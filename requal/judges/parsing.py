@@ -31,7 +31,8 @@ class _Conflict:
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
-        found[key.casefold()] = value if found.get(key.casefold(), value) == value else _Conflict
+        name = key.casefold()
+        found[name] = _Conflict if name in found and found[name] != value else value
     return found
 
 
@@ -60,7 +61,8 @@ class _Graded:
         if _squash(matched) != _squash(label):
             return self.holds(matched)
         # Without words in its marker, as with "[[A]]", the letters alone would be found in any text.
-        return bool(re.search(rf"(?<!\w){re.escape(matched.strip().casefold())}(?!\w)", self.text))
+        exact = re.escape(matched.strip().casefold())
+        return bool(re.search(rf"(?:\b|(?=\W)){exact}(?:\b|(?<=\W))", self.text))
 
     def holds_object(self, found: dict[str, Any], key: str) -> bool:
         """A judge's own object differs from one in the graded text at least by its reason."""
