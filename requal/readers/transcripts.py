@@ -136,10 +136,10 @@ def _call(call: Mapping[str, Any], tools: dict[str, str]) -> Message:
     arguments: Any = next((function[key] for key in ("arguments", "input", "args") if function.get(key)), {})
     if type(arguments) is str:
         try:
-            arguments = parse_json(arguments)  # so that spacing does not tell one vendor from another
+            arguments = parse_json(arguments)  # so that spacing and key order do not tell vendors apart
         except JsonError:
             return {"name": name, "arguments": arguments}
-    return {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False, default=str)}
+    return {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False, sort_keys=True, default=str)}
 
 
 def _result(name: object, content: Any) -> Message:

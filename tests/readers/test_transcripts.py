@@ -104,3 +104,8 @@ def test_a_damaged_transcript_is_read_or_refused_but_never_crashes():
         assert all(isinstance(message["content"], str) for message in messages)
         assert "acme-1" not in str(messages)
         assert "Hm." not in str(messages)
+
+
+def test_the_order_of_arguments_does_not_change_an_item():
+    call = {"role": "assistant", "function_call": {"name": "add", "arguments": '{"y": 2, "x": 1}'}}
+    assert read_messages(json.dumps([call]))[0]["tool_calls"] == [{"name": "add", "arguments": '{"x": 1, "y": 2}'}]
