@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint pin
+.PHONY: demo test lint pin check-label-studio
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -17,6 +17,13 @@ lint: $(READY)
 	rm -rf build/staged && mkdir -p build/staged
 	cp -Rp requal build/staged/ && cp -Rp cli data deployments flows sql tasks build/staged/requal/
 	cd build/staged && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p requal
+
+# Not part of CI: it installs Label Studio, in an environment of its own.
+LABEL_STUDIO ?= build/label-studio
+check-label-studio: $(READY)
+	test -d $(LABEL_STUDIO) || $(BIN)/uv venv -q --python $(BIN)/python $(LABEL_STUDIO)
+	$(BIN)/uv pip install -q --python $(LABEL_STUDIO)/bin/python label-studio
+	PYTHONPATH=tests $(BIN)/python tests/manual/label_studio_round_trip.py $(LABEL_STUDIO)
 
 pin:
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \

@@ -31,6 +31,7 @@ CHAT = (
     {"role": "assistant", "content": None, "tool_calls": [{"name": "find_order", "arguments": {"id": "0071"}}]},
     {"role": "tool", "name": "find_order", "content": '{"status": "in transit", "due": "Thursday"}'},
 )
+MARKUP = '</script><img src=missing.png onerror="document.title=1"><b>bold</b> &amp; <!-- $question {{ 7*7 }}'
 CLAIMS = (Claim("1", "Returns are free."), Claim("2", "You have 60 days."))
 
 

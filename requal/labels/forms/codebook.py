@@ -12,6 +12,8 @@ INSTRUCTIONS: dict[Purpose, str] = {
     "review": "A judge disagreed with the label on these items. Read the answers, then give yours by the codebook.",
 }
 _WORDS = {ABSTAIN: "cannot tell", "both_unacceptable": "both unacceptable"}
+_KEYS = {"pass": "p", "fail": "f", "A": "a", "B": "b", "tie": "t", "both unacceptable": "x", "cannot tell": "c"}
+_SPARE_KEYS = "qwertyiopasfghjklzxvbm"  # Without the page's own: c, d, n and u.
 _USUAL_MEANINGS = {
     "A": "Output A is better.",
     "B": "Output B is better.",
@@ -33,6 +35,14 @@ def choices(criterion: Criterion) -> dict[str, str]:
         word(outcome, criterion): meaning or _USUAL_MEANINGS.get(outcome, "")
         for outcome, meaning in criterion.meanings.items()
     }
+
+
+def keys(criterion: Criterion) -> dict[str, str]:
+    """Each choice's key. A level is on its digit, and 10 on 0 if that is free. Others take letters, while they last."""
+    words = choices(criterion)
+    known = _KEYS | {digit: digit for digit in "0123456789"} | ({} if "0" in words else {"10": "0"})
+    spare = iter(_SPARE_KEYS)
+    return {word: known.get(word) or next(spare, "") for word in words}
 
 
 def example_parts(example: Example) -> dict[str, str]:

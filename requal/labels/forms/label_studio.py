@@ -19,11 +19,12 @@ def write_config(packet: LabelPacket, path: Path) -> None:
 
 def write_tasks(packet: LabelPacket, path: Path) -> None:
     shared = _shared(packet)
+    keys = {criterion.id: codebook.keys(criterion).items() for criterion in packet.codebook}
     asked = {
         criterion.id: {
             "question": criterion.question,
             "codebook": f"{codebook.INSTRUCTIONS[packet.purpose]}\n\n{codebook.as_text([criterion])}",
-            **({} if shared else {"choices": [{"value": word} for word in codebook.choices(criterion)]}),
+            **({} if shared else {"choices": [{"value": word, "hotkey": key} for word, key in keys[criterion.id]]}),
         }
         for criterion in packet.codebook
     }
@@ -35,7 +36,7 @@ def write_tasks(packet: LabelPacket, path: Path) -> None:
     files.write_text(path, json.dumps(tasks, ensure_ascii=False, indent=1))
 
 
-def _shared(packet: LabelPacket) -> tuple[str, ...]:
-    """The choices, if all criteria have the same. Otherwise each task brings its own."""
-    offered = {tuple(codebook.choices(criterion)) for criterion in packet.codebook}
+def _shared(packet: LabelPacket) -> tuple[tuple[str, str], ...]:
+    """The choices and their keys, if all criteria have the same. Otherwise each task brings its own."""
+    offered = {tuple(codebook.keys(criterion).items()) for criterion in packet.codebook}
     return offered.pop() if len(offered) == 1 else ()

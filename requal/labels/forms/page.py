@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable
 from pathlib import Path
 
 from requal import files
@@ -11,9 +10,6 @@ from requal.hashing import digest
 from requal.labels.forms import codebook, templates
 from requal.labels.forms.parts import TITLES, opinions, parts, turns
 from requal.labels.packet import Entry, LabelPacket
-
-_KEYS = {"pass": "p", "fail": "f", "A": "a", "B": "b", "tie": "t", "both unacceptable": "x", "cannot tell": "c"}
-_SPARE_KEYS = "qwertyiopasfghjklzxvbm"  # Without the page's own: c, d, n and u.
 
 
 def write_page(packet: LabelPacket, path: Path) -> None:
@@ -43,7 +39,7 @@ def write_page(packet: LabelPacket, path: Path) -> None:
 
 def _criterion(criterion: Criterion) -> dict[str, object]:
     choices = codebook.choices(criterion)
-    keys = _keys(choices)
+    keys = codebook.keys(criterion)
     return {
         "id": criterion.id,
         "question": criterion.question,
@@ -59,14 +55,6 @@ def _criterion(criterion: Criterion) -> dict[str, object]:
             for example in criterion.examples
         ],
     }
-
-
-def _keys(words: Iterable[str]) -> dict[str, str]:
-    """A level's key is its digit, and 10 is on 0 if that is free. Other levels take letters, while they last."""
-    words = list(words)
-    known = _KEYS | {digit: digit for digit in "0123456789"} | ({} if "0" in words else {"10": "0"})
-    spare = iter(_SPARE_KEYS)
-    return {word: known.get(word) or next(spare, "") for word in words}
 
 
 def _entry(entry: Entry, criterion: Criterion) -> dict[str, object]:

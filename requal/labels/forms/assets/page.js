@@ -81,18 +81,18 @@ function drawExample(example) {
 }
 
 function drawChoice({ word, key, meaning }) {
-  const hint = key && key !== word && element("kbd", { ariaHidden: "true" }, key.toUpperCase());
+  const hint = key && key.toUpperCase() !== word && element("kbd", { ariaHidden: "true" }, key.toUpperCase());
   const button = element("button", { value: word, title: meaning }, word, hint);
   button.setAttribute("aria-keyshortcuts", key);
-  // The second half of a double click would answer the next item unseen.
-  button.onclick = (event) => event.detail < 2 && answer(word);
+  // The second half of a double click would answer the next item unseen, as would Enter if the button kept the focus.
+  button.onclick = (event) => (event.detail < 2 ? answer(word) : $("main").focus());
   return button;
 }
 
 function drawCriterion({ question, choices, rules, examples }) {
   $("question").textContent = question;
   $("choices").replaceChildren(...choices.map(drawChoice));
-  const meanings = choices.map(({ word, meaning }) => [word, meaning ? text(meaning, "dd") : element("dd", {})]);
+  const meanings = choices.filter(({ meaning }) => meaning).map(({ word, meaning }) => [word, text(meaning, "dd")]);
   const sections = [
     ["Question", [text(question)]],
     ["Labels", [definitions(meanings)]],

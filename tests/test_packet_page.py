@@ -1,0 +1,173 @@
+"""The labelling page, in a real browser."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from requal.config.rubric import Criterion
+from requal.content import Claim, Content
+from requal.labels.forms.read import read_answers
+from requal.labels.forms.write import write_packet
+from requal.labels.packet import Entry, Opinion
+from support.browser import PHONE, chromium, download, label_page, open_file
+from support.packets import CORRECT, ENTRIES, MARKUP, OPINIONS, packet, plain_entries, token
+
+THREE = packet(plain_entries(["one", "two", "three"]), [CORRECT])
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+def written(sent, folder):
+    return write_packet(sent, folder, ["html"])[0]
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def labels(path):
+    return {answer.token: answer.label for answer in read_answers(path)}
+
+
+def test_every_design_is_labelled_by_keyboard_and_comes_back(browser, tmp_path):
+    words = {"The Limmat.": "pass", "Calls find_order": "2", "new bicycle": "both unacceptable", "60 days": "fail"}
+
+    def decide(text):
+        (word,) = (word for sign, word in words.items() if sign in text)
+        return word
+
+    answers = read_answers(label_page(written(packet(), tmp_path), decide, browser))
+    assert [(answer.token, answer.label) for answer in answers] == list(
+        zip(map(token, range(4)), words.values(), strict=True)
+    )
+    for answer in answers:
+        assert answer.annotator == "labeller-1"
+        assert abs(datetime.now(UTC) - answer.labelled_at) < timedelta(minutes=5)
+
+
+def test_every_level_of_a_wide_scale_has_its_own_key(browser, tmp_path):
+    levels = [str(level) for level in range(-2, 11)]
+    wide = Criterion(id="correct", question="How good?", design="ordinal", labels=dict.fromkeys(levels, ""), pass_at=5)
+    path = written(packet(plain_entries(f"<{level}>" for level in levels), [wide]), tmp_path)
+    assert list(labels(label_page(path, lambda text: text.split("<")[1].split(">")[0], browser)).values()) == levels
+
+
+def test_notes_moves_and_corrections_survive_a_reload(browser, tmp_path):
+    with open_file(written(THREE, tmp_path), browser) as visit:
+        page = visit.page
+        press(page, "n")
+        page.keyboard.type("pfc dun")
+        expect(page.locator("#count")).to_contain_text("0 of 3")
+        press(page, "Enter", "p", "ArrowRight", "c")
+        page.reload()
+        expect(page.locator(".output")).to_contain_text("two")
+        press(page, "ArrowLeft")
+        expect(page.locator("#choices [aria-pressed=true]")).to_contain_text("pass")
+        expect(page.locator("#note")).to_have_value("pfc dun")
+        press(page, "F", "p")
+        expect(page.locator("#done")).to_be_visible()
+        page.click("#clear")
+        press(page, "ArrowRight", "u")
+        expect(page.locator(".output")).to_contain_text("two")
+        found = [(answer.token, answer.label, answer.notes) for answer in read_answers(download(page, tmp_path))]
+    assert found == [(token(0), "fail", "pfc dun"), (token(2), "cannot tell", None)]
+    assert (visit.errors, visit.requests) == ([], [])
+
+
+def test_a_held_key_a_double_click_or_a_shortcut_answers_nothing_unseen(browser, tmp_path):
+    with open_file(written(THREE, tmp_path), browser) as visit:
+        page = visit.page
+        for _ in range(3):
+            page.keyboard.down("p")
+        page.keyboard.up("p")
+        page.dblclick("#choices [value=fail]")
+        press(page, "Control+c", "Enter", "Space")
+        assert labels(download(page, tmp_path)) == {token(0): "pass", token(1): "fail"}
+
+
+def test_two_tabs_share_progress_and_two_packets_do_not(browser, tmp_path):
+    path = written(THREE, tmp_path)
+    with open_file(path, browser) as visit:
+        first, second = visit.page, visit.page.context.new_page()
+        second.goto(path.as_uri())
+        press(first, "p")
+        expect(second.locator("#count")).to_contain_text("1 of 3")
+        press(second, "u", "f")
+        expect(first.locator("#count")).to_contain_text("2 of 3")
+        second.goto(written(replace(THREE, annotator="labeller-2"), tmp_path / "other").as_uri())
+        expect(second.locator("#count")).to_contain_text("0 of 3")
+
+
+def test_without_storage_the_page_says_so_and_still_works(browser, tmp_path):
+    path = written(THREE, tmp_path)
+    with open_file(path, browser) as visit:
+        expect(visit.page.locator("#unsaved")).to_be_hidden()
+    blocked = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('blocked') }})"
+    with open_file(path, browser, before=blocked) as visit:
+        expect(visit.page.locator("#unsaved")).to_be_visible()
+        press(visit.page, "f")
+        assert labels(download(visit.page, tmp_path)) == {token(0): "fail"}
+    assert visit.errors == []
+
+
+def test_work_continues_from_a_download_and_the_later_answer_stands(browser, tmp_path):
+    path = written(THREE, tmp_path)
+    earlier = label_page(path, lambda text: None if "three" in text else "pass", browser)
+    with open_file(path, browser) as visit:
+        page = visit.page
+        press(page, "f")
+        page.set_input_files("#file", path)
+        expect(page.locator("#status")).to_contain_text("no answers to this packet")
+        page.set_input_files("#file", earlier)
+        expect(page.locator(".output")).to_contain_text("three")
+        assert labels(download(page, tmp_path / "later")) == {token(0): "fail", token(1): "pass"}
+
+
+def test_markup_in_any_field_stays_text(browser, tmp_path):
+    m = MARKUP
+    example = {"input": m, "output": m, "context": m, "reference": m, "label": "pass", "why": m}
+    criterion = Criterion(id=m, question=m, labels={"pass": m}, rules=[m], examples=[example])
+    turn = {"role": m, "name": m, "content": m, "tool_calls": [{"name": m, "arguments": m}]}
+    entry = Entry(token(0), m, Content(m, m, m, m, (m,), (turn,), (Claim("1", m),)), m, (Opinion(m, m, m),))
+    with open_file(written(packet([entry], [criterion], annotator=m), tmp_path), browser) as visit:
+        page = visit.page
+        assert [page.text_content(part).count(m) for part in ("h1", "#item", "#criterion", "#question")] == [
+            1,
+            14,
+            8,
+            1,
+        ]
+        assert page.locator("img").count() == 0
+        assert page.title() == "round-1 · requal"
+    assert (visit.errors, visit.requests) == ([], [])
+
+
+def test_earlier_answers_are_shown_for_adjudication(browser, tmp_path):
+    sent = packet([replace(ENTRIES[0], opinions=OPINIONS)], purpose="adjudication")
+    with open_file(written(sent, tmp_path), browser) as visit:
+        expect(visit.page.locator(".opinion")).to_contain_text(["Same river.", "labeller-2 cannot tell"])
+        expect(visit.page.locator("#codebook")).to_contain_text("give the final one")
+
+
+def test_a_long_packet_can_be_labelled_on_a_phone(browser, tmp_path):
+    path = written(packet(plain_entries(["x" * 2000] * 5000), [CORRECT]), tmp_path)
+    with open_file(path, browser, viewport=PHONE, has_touch=True, is_mobile=True) as visit:
+        page = visit.page
+        assert page.evaluate("[document.body, main].every((node) => node.scrollWidth <= node.clientWidth)")
+        page.tap("#toggle")
+        expect(page.get_by_text(CORRECT.rules[0])).to_be_in_viewport()
+        page.tap("#toggle")
+        page.fill("#position", "5000")
+        press(page, "Enter")
+        for control in page.locator("header button, footer button:visible").all():
+            expect(control).to_be_in_viewport(ratio=1)
+        page.tap("#choices [value=fail]")
+        assert labels(download(page, tmp_path)) == {token(4999): "fail"}
+    assert (visit.errors, visit.requests) == ([], [])
