@@ -1,7 +1,9 @@
-"""Content hashes. Stored keys depend on these, so they never change."""
+"""Content hashes. Stored keys depend on how they are made, so that never changes."""
 
 import hashlib
 import json
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 
@@ -14,3 +16,11 @@ def digest(*parts: object) -> str:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+@cache
+def code_version() -> str:
+    """A hash of requal's own code, so that an upgrade recomputes what is derived."""
+    folders = [Path(str(files(package))) for package in ("requal", "requal.sql")]
+    found = [*folders[0].rglob("*.py"), *folders[1].rglob("*.sql")]
+    return digest(sorted(file_digest(path) for path in found))

@@ -9,6 +9,7 @@ Design = Literal["pointwise", "ordinal", "pairwise", "claims"]
 
 PASS, FAIL, ABSTAIN, ERROR = "pass", "fail", "abstain", "error"
 PAIR_OUTCOMES = ("A", "B", "tie", "both_unacceptable")
+MAX_LEVELS = 21
 
 _SPELLINGS = {
     PASS: ("passed", "yes", "y", "true", "1", "1.0", "good", "correct"),

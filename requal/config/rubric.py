@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from requal.config.base import Name, Section, Text, Texts
 from requal.errors import quoted, suggest
 from requal.hashing import digest
-from requal.scale import ABSTAIN, Design, Scale
+from requal.scale import ABSTAIN, MAX_LEVELS, Design, Scale
 
 ItemField = Literal["input", "output", "context", "reference", "messages", "claims"]
 ALL_FIELDS: tuple[ItemField, ...] = ("input", "output", "context", "reference", "messages", "claims")
@@ -74,8 +74,8 @@ class Criterion(Section):
     def _fits_its_design(self) -> Self:
         if self.design == "ordinal":
             levels = self._levels()
-            if len(levels) < 2:
-                raise ValueError("an ordinal criterion needs two or more whole-number levels under labels")
+            if not 2 <= len(levels) <= MAX_LEVELS:
+                raise ValueError(f"an ordinal criterion needs 2 to {MAX_LEVELS} whole-number levels under labels")
             if self.pass_at not in levels[1:]:
                 raise ValueError(f"set pass_at to the lowest passing level: one of {list(levels[1:])}")
         elif self.pass_at is not None:

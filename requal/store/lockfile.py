@@ -22,6 +22,7 @@ class Thresholds(BaseModel):
 class Frozen(BaseModel):
     """What a run chose from the development split for one judge and criterion. Part of the judge's version."""
 
+    criterion_version: str = ""
     examples: tuple[Example, ...] = ()
     example_revisions: tuple[str, ...] = ()
     thresholds: dict[str, Thresholds] = {}

@@ -43,6 +43,28 @@ ITEMS = Table(
     },
 )
 
+LISTINGS = Table(
+    "listings",
+    "item and change in what its source says of it",
+    {
+        "item": ("VARCHAR", "The item"),
+        "revision": ("VARCHAR", "Its content"),
+        "source": ("VARCHAR", "The source's name"),
+        "file": ("VARCHAR", "The file that holds it, relative to the project"),
+        "id": ("VARCHAR", "The id in the source"),
+        "system": ("VARCHAR", "The system that gave the output"),
+        "system_b": ("VARCHAR", "The system that gave answer B of a pair"),
+        "epoch": ("VARCHAR", "The repeat, if the system answered several times"),
+        "cluster": ("VARCHAR", "A hash of its cluster"),
+        "split": ("VARCHAR", "Its split, as in items"),
+        "slices": ("MAP(VARCHAR, VARCHAR)", "Its value for each slice column"),
+        "time": ("TIMESTAMP", "When the output was made, if the source says"),
+        "length": ("INTEGER", "Characters in the output"),
+        "present": ("BOOLEAN", "False once it has left the source"),
+        **_WRITTEN,
+    },
+)
+
 SAMPLES = Table(
     "samples",
     "item and sampling round that raised its rate",
@@ -154,4 +176,4 @@ LEDGER = Table(
     },
 )
 
-FACTS = {table.name: table for table in (ITEMS, SAMPLES, ASSIGNMENTS, ANNOTATIONS, JUDGMENTS, LEDGER)}
+FACTS = {table.name: table for table in (ITEMS, LISTINGS, SAMPLES, ASSIGNMENTS, ANNOTATIONS, JUDGMENTS, LEDGER)}

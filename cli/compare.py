@@ -1,0 +1,57 @@
+"""`requal compare`."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+import requal
+from requal.cli import options
+
+
+def _levels(_context: click.Context, _parameter: click.Parameter, given: str | None) -> range | tuple[()]:
+    if given is None:
+        return ()
+    if not (ends := re.fullmatch(r"(-?\d{1,3})-(\d{1,3})", given)):
+        raise click.BadParameter("write the lowest and the highest level, as in 1-5.")
+    return range(int(ends[1]), int(ends[2]) + 1)
+
+
+@click.command()
+@click.argument("table", type=click.Path(path_type=Path))
+@click.option("--label", multiple=True, required=True, metavar="COL", help="The labels. Repeat it for each labeller.")
+@click.option("--judge", "judges", multiple=True, required=True, metavar="COL", help="A judge's verdicts. Repeatable.")
+@click.option("--slice", "slices", multiple=True, metavar="COL", help="Also measure per value of it. Repeatable.")
+@click.option("--system", metavar="COL", help="The system graded: a slice, and what is ranked.")
+@click.option("--cluster", metavar="COL", help="Rows that share a value are not independent.")
+@click.option("--weight", metavar="COL", help="1 / the row's chance of being sampled.")
+@click.option("--text", metavar="COL", help="The graded output, to test for a liking for length.")
+@click.option("--criterion", metavar="COL", help="The criterion of each row.")
+@click.option("--id", metavar="COL", help="The item's id.")
+@click.option("--order", metavar="COL", help="AB or BA. Verdicts are then slots as shown.")
+@click.option("--trial", metavar="COL", help="Tells apart repeated gradings of one id.")
+@click.option("--judge-column", metavar="COL", help="In a long table, the judge's name. --judge is then the verdict.")
+@click.option("--labels", "labels_file", type=click.Path(path_type=Path), help="A second file with labels, by --id.")
+@click.option("--score", "scores", multiple=True, callback=options.pairs, metavar="JUDGE=COL", help="Its P(pass).")
+@click.option("--design", type=click.Choice(["pointwise", "ordinal", "pairwise"]), default="pointwise")
+@click.option("--levels", callback=_levels, metavar="LOW-HIGH", help="An ordinal scale. Default: the labels' range.")
+@click.option("--pass-at", type=int, help="The lowest level that passes. Default: the first above the middle.")
+@options.values
+@options.encoding
+@options.as_json
+@click.option("--html", type=click.Path(path_type=Path, dir_okay=False), help="Also write the report to this file.")
+def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> None:
+    """Compare recorded verdicts with labels, with no set-up.
+
+    \b
+    requal compare results.csv --label human --judge gpt4 --judge claude --cluster question
+    """
+    from requal.cli.printing import print_audit
+
+    audit = requal.compare(table, **layout)
+    if html:
+        from requal.report.page import write_page
+
+        write_page(audit, html)
+    print_audit(audit, as_json=as_json)

@@ -1,0 +1,127 @@
+"""`requal sample` and `requal labels`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import requal
+from requal.cli import options
+from requal.wording import counted, percent
+
+if TYPE_CHECKING:
+    from requal.labels.rounds import Packets, Sample
+
+formats = click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    type=click.Choice(["html", "xlsx", "csv", "label-studio"]),
+    help="The forms to write. Repeatable. Default: html, xlsx and csv.",
+)
+
+
+@click.command()
+@options.project
+@click.option("--size", "-n", type=click.IntRange(min=0), help="Draw this many more items.")
+@click.option("--role", type=click.Choice(options.ROLES[1:]), help="Size the sample to prove this role.")
+@click.option("--split", type=click.Choice(["development", "qualification", "acceptance"]), default="qualification")
+@click.option("--slice", multiple=True, callback=options.pairs, metavar="NAME=VALUE", help="Draw from this slice.")
+@click.option("--annotator", "annotators", multiple=True, metavar="NAME", help="Write a packet for each. Repeatable.")
+@click.option("--overlap", type=click.FloatRange(0, 1), help="The share of items that two annotators both get.")
+@formats
+@options.as_json
+def sample(project: Path, as_json: bool, **choices: Any) -> None:
+    """Draw a blind sample, or top it up, and write labelling packets.
+
+    \b
+    requal sample --role monitoring --annotator ada --annotator ben
+    """
+    from requal.cli.printing import print_lines
+
+    drawn = requal.sample(project, **choices)
+    print_lines(drawn, [*_sample_lines(drawn), *_packet_lines(drawn, "Nothing waits for a label.")], as_json=as_json)
+
+
+@click.group()
+def labels() -> None:
+    """Import labels, and send disagreements out for a ruling."""
+
+
+@labels.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+@options.project
+@click.option("--kind", type=click.Choice(["human", "program", "model"]), required=True, help="Who made the labels.")
+@click.option("--annotator", metavar="NAME", help="Default: the packet's labeller, or the file's name.")
+@click.option("--criterion", metavar="ID", help="For a table that is not a packet: the criterion of every row.")
+@click.option(
+    "--column", "columns", multiple=True, callback=options.pairs, metavar="FIELD=COL", help="As label=verdict."
+)
+@click.option("--blind", is_flag=True, help="The table's labels were made without seeing a verdict.")
+@click.option("--reconfirm", is_flag=True, help="The table's labels hold for the text and rubric as they are now.")
+@options.values
+@options.encoding
+@options.as_json
+def import_labels(file: Path, as_json: bool, **choices: Any) -> None:
+    """Import a filled packet, or a table with the columns id and label. All of it, or nothing.
+
+    \b
+    requal labels import done.xlsx --kind human --annotator ada
+    """
+    from requal.cli.printing import print_lines
+
+    done = requal.import_labels(file, **choices)
+    lines = [
+        f"Read {counted(done.read, 'label')}: {done.added} new, {done.corrected} corrected, {done.unchanged} known."
+    ]
+    if done.stale:
+        lines.append(f"{counted(done.stale, 'label')} in the project are stale: the text or the rubric has changed.")
+    if done.unresolved:
+        lines.append(f'Next: settle {counted(done.unresolved, "disagreement")} with "requal labels adjudicate".')
+    print_lines(done, [*lines, 'Next: "requal run".'], as_json=as_json)
+
+
+@labels.command()
+@options.project
+@click.option("--annotator", default="adjudicator", metavar="NAME", help="Who will rule.")
+@formats
+@options.as_json
+def adjudicate(project: Path, as_json: bool, **choices: Any) -> None:
+    """Write a packet of the items on which labellers disagree."""
+    from requal.cli.printing import print_lines
+
+    written = requal.adjudicate(project, **choices)
+    print_lines(written, _packet_lines(written, "No disagreement is open."), as_json=as_json)
+
+
+@labels.command()
+@options.project
+@click.option("--judge", required=True, metavar="NAME")
+@click.option("--queue", is_flag=True, help="The items that it left to a person, in place of its disagreements.")
+@click.option("--annotator", default="reviewer", metavar="NAME", help="Who will review.")
+@formats
+@options.as_json
+def review(project: Path, as_json: bool, **choices: Any) -> None:
+    """Write a packet of a judge's disagreements with the labels. Reviews are not blind, and enter no estimate."""
+    from requal.cli.printing import print_lines
+
+    written = requal.review(project, **choices)
+    print_lines(written, _packet_lines(written, "There is nothing to review."), as_json=as_json)
+
+
+def _sample_lines(drawn: "Sample") -> Iterator[str]:
+    whole = f"{drawn.selected:,} of the {drawn.split} split's {drawn.population:,}"
+    yield f"Drew {counted(drawn.added, 'more item')}. The sample holds {whole}, in {drawn.strata:,} strata."
+    if drawn.split == "qualification" and drawn.best_bound:
+        reach = f"a flawless judge's false passes would be bounded at {percent(drawn.best_bound)}"
+        yield f"It should hold about {drawn.expected_failures:,} failures, so {reach}: at best, {drawn.can_prove}."
+    if not drawn.added and drawn.packets:
+        yield "Label what is waiting first, or draw more with --size."
+
+
+def _packet_lines(written: "Packets", none: str) -> Iterator[str]:
+    for packet in written.packets:
+        yield f"{packet.annotator} has {counted(packet.entries, 'item')} to label, in any one of:"
+        yield from (f"  {file}" for file in packet.files)
+    yield 'Next: "requal labels import FILE --kind human" for each filled packet.' if written.packets else none

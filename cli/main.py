@@ -1,0 +1,56 @@
+"""The `requal` command. Each subcommand imports what it needs only when it runs."""
+
+import logging
+from typing import Any
+
+import click
+
+from requal.cli import compare, judges, labels, run
+from requal.errors import RequalError
+from requal.version import VERSION
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RequalError as error:
+            click.echo(str(error), err=True)
+            ctx.exit(error.exit_code)
+        except OSError as error:
+            if error.filename is None:
+                raise
+            click.echo(f"{error.filename}: {error.strerror}.\nCheck the path, its permissions and the disk.", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Stopped. Run the same command again to resume.", err=True)
+            ctx.exit(130)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(VERSION, prog_name="requal")
+def main() -> None:
+    """Find out which LLM judges may be trusted, for what, and keep the answer current.
+
+    \b
+    Exit codes: 0 done or granted, 1 refused, 2 bad input, 3 inconclusive, 4 could not finish (run it again).
+    """
+    log = logging.getLogger("requal")
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.setLevel(logging.INFO)
+
+
+for command in (
+    compare.compare,
+    run.demo,
+    run.init,
+    run.run,
+    labels.sample,
+    labels.labels,
+    judges.try_judge,
+    judges.request,
+):
+    main.add_command(command)

@@ -1,0 +1,32 @@
+"""Options that several commands share."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+ROLES = ("exploration", "diagnostic", "monitoring", "optimization", "release_blocking")
+"""Repeated from the policy, whose import would slow down `--help`."""
+
+project = click.option(
+    "--project", type=click.Path(path_type=Path), default=".", metavar="DIR", help="The project. Default: here."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+encoding = click.option("--encoding", default="utf-8", show_default=True, help="The file's text encoding.")
+
+
+def pairs(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    """A repeated `NAME=VALUE` option as a mapping."""
+    if wrong := next((pair for pair in given if "=" not in pair), None):
+        raise click.BadParameter(f"{wrong!r} has no '='.")
+    return dict(pair.rsplit("=", 1) for pair in given)
+
+
+values = click.option(
+    "--map", "values", multiple=True, callback=pairs, metavar="WORD=LABEL", help="Read your own word as a label."
+)
+
+
+def print_json(result: Mapping[str, object]) -> None:
+    click.echo(json.dumps(result, indent=2, allow_nan=False))

@@ -1,0 +1,75 @@
+"""`requal init`, `run` and `demo`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import requal
+from requal.cli import options
+from requal.errors import Interrupted
+from requal.wording import counted
+
+if TYPE_CHECKING:
+    from requal.config.sources import LabelKind
+    from requal.grading.preview import DryRun
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path, file_okay=False), default=".")
+@click.option("--from", "source", type=click.Path(path_type=Path), help="Propose the config for this file of outputs.")
+@click.option("--kind", type=click.Choice(["human", "program", "model"]), help="Who made the labels in that file.")
+@options.encoding
+@options.as_json
+def init(folder: Path, source: Path | None, kind: "LabelKind | None", encoding: str, as_json: bool) -> None:
+    """Make a project. It runs as it is, on sample data.
+
+    \b
+    requal init my-audit
+    requal init my-audit --from outputs.csv --kind human
+    """
+    from requal.cli.printing import print_lines
+
+    made = requal.init(folder, source=source, kind=kind, encoding=encoding)
+    print_lines(made, made.notes, as_json=as_json)
+
+
+@click.command()
+@options.project
+@click.option("--dry-run", is_flag=True, help="Estimate calls, tokens and cost. Send and write nothing.")
+@click.option("--retry-errors", is_flag=True, help="Grade again the items on which a judge crashed.")
+@options.as_json
+def run(project: Path, dry_run: bool, retry_errors: bool, as_json: bool) -> None:
+    """Ingest, sample, grade, probe, decide and report. Unchanged work is skipped."""
+    from requal.cli.printing import print_audit, print_lines
+
+    if dry_run:
+        planned = requal.estimate(project)
+        print_lines(planned, _estimate_lines(planned), as_json=as_json)
+        return
+    audit = requal.run(project, retry_errors=retry_errors)
+    print_audit(audit, as_json=as_json)
+    if audit.status == "incomplete":
+        raise SystemExit(Interrupted.exit_code)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path, file_okay=False), required=False)
+@click.option("--project", type=click.Path(path_type=Path, file_okay=False), metavar="DIR", help="The same as FOLDER.")
+@options.as_json
+def demo(folder: Path | None, project: Path | None, as_json: bool) -> None:
+    """Audit scripted judges of a support assistant, in FOLDER (default: requal-demo)."""
+    from requal.cli.printing import print_audit
+
+    print_audit(requal.demo(folder or project or "requal-demo"), as_json=as_json)
+
+
+def _estimate_lines(planned: "DryRun") -> Iterator[str]:
+    for line in planned.estimates:
+        tokens = f"about {line.input_tokens:,} tokens in and {line.output_tokens:,} out"
+        cost = "no price set" if line.cost is None else f"cost {line.cost:.4g}"
+        calls = f"{counted(line.calls, 'call')} ({line.cached:,} more cached)"
+        yield f"{line.judge}, {line.step}: {calls}, {tokens}, {cost}."
+    total = "" if planned.cost is None else f", costing about {planned.cost:.4g}"
+    yield f"A run would make {counted(planned.calls, 'call')}{total}. Nothing was sent or written."

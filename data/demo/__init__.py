@@ -1,0 +1,1 @@
+"""The demo project: a support assistant, and scripted judges of it."""

@@ -1,0 +1,28 @@
+"""The pipeline."""
+
+from datetime import datetime
+
+from prefect import flow
+
+from requal.pipeline import open_run
+from requal.report.audit import RunAudit
+from requal.tasks.decide import decide
+from requal.tasks.grade import grade
+from requal.tasks.import_labels import import_labels
+from requal.tasks.ingest import ingest
+from requal.tasks.measure import measure
+from requal.tasks.report import report
+from requal.tasks.sample import sample
+
+
+@flow(name="requalify", persist_result=False)
+def requalify(project: str, now: datetime | None = None, retry_errors: bool = False) -> RunAudit:
+    """Labels are imported before sampling, so that nobody is asked for a label that exists."""
+    with open_run(project, now) as run:
+        ingest(run)
+        import_labels(run)
+        sample(run)
+        grade(run, retry_errors=retry_errors)
+        measure(run)
+        decide(run)
+        return report(run)

@@ -1,0 +1,75 @@
+"""A Prefect server to run flows on: the user's own if they have one, else a temporary one."""
+
+import atexit
+import logging
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from requal.errors import Interrupted
+
+START_SECONDS = 120
+HISTORY_SECONDS = 10
+
+# A temporary server outlives a killed parent. This stops it as soon as the parent's end of a pipe closes.
+WATCHDOG = "import os, signal, sys; signal.signal(2, signal.SIG_IGN); sys.stdin.read() or os.kill(int(sys.argv[1]), 15)"
+
+log = logging.getLogger("requal")
+
+
+@contextmanager
+def prefect_server() -> Iterator[None]:
+    # Prefect's log still goes to the server. The terminal gets requal's own lines, and no traceback.
+    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    from prefect.client.orchestration import get_client
+    from prefect.settings import PREFECT_API_URL, temporary_settings
+
+    if PREFECT_API_URL.value():
+        with get_client(sync_client=True) as client:
+            if client.api_healthcheck():
+                raise Interrupted("The Prefect server at PREFECT_API_URL does not answer. Start it, or unset that.")
+        yield
+        return
+    with temporary_settings({PREFECT_API_URL: _temporary_server()}):
+        yield
+        _await_history()
+
+
+@cache
+def _temporary_server() -> str:
+    """Started once for the process, as it takes seconds."""
+    log.info("Starting a temporary Prefect server. With PREFECT_API_URL set to a running one, runs start sooner.")
+    os.environ.setdefault("PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE", "100")
+    os.environ.setdefault("PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL", "0.5")
+    from prefect.server.api.server import SubprocessASGIServer
+
+    class Watched(SubprocessASGIServer):
+        def _run_uvicorn_command(self) -> "subprocess.Popen[bytes]":
+            process = super()._run_uvicorn_command()
+            watchdog = subprocess.Popen([sys.executable, "-Sc", WATCHDOG, str(process.pid)], stdin=subprocess.PIPE)
+            atexit.register(watchdog.communicate, b"done")
+            return process
+
+    server = Watched()
+    server.start(timeout=START_SECONDS)
+    return server.api_url
+
+
+def _await_history() -> None:
+    """The server records tasks in the background, and would lose the last ones if stopped at once."""
+    from prefect.client.orchestration import get_client
+    from prefect.client.schemas.sorting import TaskRunSort
+    from prefect.events.worker import EventsWorker
+
+    EventsWorker.instance().wait_until_empty()
+    deadline = time.monotonic() + HISTORY_SECONDS
+    with get_client(sync_client=True) as client:
+        while time.monotonic() < deadline:
+            last = client.read_task_runs(sort=TaskRunSort.EXPECTED_START_TIME_DESC, limit=1)
+            if last and last[0].state and last[0].state.is_final() and last[0].name.startswith("report"):
+                return
+            time.sleep(0.1)

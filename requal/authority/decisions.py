@@ -1,0 +1,63 @@
+"""What is decided, as it appears in JSON."""
+
+from typing import Literal
+
+from requal.config.policy import ROLES, Role
+from requal.measures.figures import Figures, Measure, Record, Status
+
+Outcome = Literal["qualified", "inconclusive", "not_qualified"]
+ProbeOutcome = Literal["flagged", "within_threshold", "low_power", "void", "errored", "skipped"]
+
+
+class Requirement(Record):
+    name: str
+    status: Status
+    reason: str
+    """In plain words, with the figures."""
+    limit: float | None = None
+    more_labels: int | None = None
+    """While undecided: the further labels likely to settle it, if labels can."""
+    leaning: Literal["met", "failed"] | None = None
+    """While undecided: the side that the point estimate is on."""
+
+
+class Decision(Record):
+    """One role. `requirements` are its own; it also needs the role before it."""
+
+    outcome: Outcome
+    requirements: list[Requirement] = []
+    more_labels: int | None = None
+    look: int = 0
+    """k, the number of counted looks. Bounds are one-sided at 0.05 / 2^k."""
+    provisional: bool = False
+    """Labels were added, but too few for a new counted look."""
+
+
+class Result(Figures):
+    supports: dict[Role, Outcome]
+    decisions: dict[Role, Decision]
+
+    @property
+    def role(self) -> Role:
+        """The highest role that the evidence supports."""
+        return [role for role in ROLES if self.supports[role] == "qualified"][-1]
+
+    @property
+    def next_role(self) -> Role | None:
+        return next((role for role in ROLES if self.supports[role] != "qualified"), None)
+
+
+class ProbeResult(Record):
+    judge: str
+    criterion: str
+    probe: str
+    outcome: ProbeOutcome
+    effect: float | None = None
+    threshold: float
+    n: int = 0
+    reason: str
+    interval: Measure | None = None
+    limits: bool = False
+    """Whether it stops a role: flagged, and not cleared by its rerun."""
+    pending: bool = False
+    """Skipped for now, as by the budget, although it applies."""

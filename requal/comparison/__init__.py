@@ -1,0 +1,1 @@
+"""`requal compare`: recorded verdicts against labels, straight from a file."""

@@ -1,0 +1,92 @@
+"""Which of a table's recorded judges is best? It needs no project and grants nothing."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from requal.authority.conditions import Circumstances
+from requal.authority.decide import Decider
+from requal.comparison.evidence import table_evidence
+from requal.comparison.layout import Layout
+from requal.comparison.table import read_rows
+from requal.config.policy import Policy
+from requal.errors import InputError
+from requal.measures.measure import measure
+from requal.report.answers import explained
+from requal.report.audit import Audit
+from requal.scale import Scale
+from requal.store.database import Database
+
+
+def compare(
+    table: str | os.PathLike[str],
+    *,
+    label: str | Sequence[str],
+    judges: str | Sequence[str],
+    slices: str | Sequence[str] = (),
+    system: str | None = None,
+    cluster: str | None = None,
+    weight: str | None = None,
+    text: str | None = None,
+    criterion: str | None = None,
+    id: str | None = None,
+    order: str | None = None,
+    trial: str | None = None,
+    judge_column: str | None = None,
+    labels_file: str | os.PathLike[str] | None = None,
+    scores: Mapping[str, str] | None = None,
+    design: Literal["pointwise", "ordinal", "pairwise"] = "pointwise",
+    levels: Sequence[int] = (),
+    pass_at: int | None = None,
+    values: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
+) -> Audit:
+    """Measure the verdicts in the `judges` columns against `label`. The arguments are those of `requal compare`."""
+    layout = Layout(
+        labels=_names(label),
+        judges=_names(judges),
+        judge_column=judge_column,
+        slices=tuple(name for name in _names(slices) if name != system),
+        system=system,
+        cluster=cluster,
+        weight=weight,
+        text=text,
+        criterion=criterion,
+        id=id,
+        order=order,
+        trial=trial,
+        scores=scores or {},
+        design=design,
+        levels=tuple(levels),
+        pass_at=pass_at,
+        values=values or {},
+        encoding=encoding,
+    )
+    with Database() as db:
+        rows, scale = read_rows(db, Path(table), Path(labels_file) if labels_file else None, layout)
+        metrics = measure(table_evidence(db, rows, scale, layout), len(rows))
+    supports = [part.support for part in metrics.figures]
+    if not any(support.labelled or support.unknown or support.unresolved for support in supports):
+        raise InputError("no row has a label.", "Check --label.", file=Path(labels_file or table))
+
+    policy = Policy.default()
+    labellers = {found.criterion: found for found in metrics.labellers}
+    known = {(f.judge, f.criterion): Circumstances(labellers=labellers.get(f.criterion)) for f in metrics.figures}
+    results = Decider(policy).decide(metrics.figures, known)
+    audit = Audit(name=Path(table).name, results=results, notes=list(_notes(layout, scale)), **metrics.findings)
+    return explained(audit, policy)
+
+
+def _names(given: str | Sequence[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(dict.fromkeys(given))
+
+
+def _notes(layout: Layout, scale: Scale) -> Iterator[str]:
+    yield "compare grants nothing, and cannot know who made the labels or whether they were blind."
+    if not layout.cluster:
+        rows = "Rows with different ids" if layout.id else "Rows"
+        yield f"{rows} count as independent. If some share a question, the bounds are too tight: use --cluster."
+    if scale.design == "ordinal":
+        levels = scale.decisions
+        yield f"The scale is {levels[0]} to {levels[-1]}, and passes from {levels[len(scale.failing)]} (--pass-at)."

@@ -1,0 +1,1 @@
+"""Which items each judge grades, and storing what it says."""

@@ -1,0 +1,44 @@
+"""Choosing from the development split what then becomes part of a judge's version."""
+
+import logging
+
+from requal.config.rubric import Criterion, Example
+from requal.grading.grading import Grading
+from requal.store.lockfile import Frozen
+from requal.workspace import Workspace
+
+
+def freeze(grading: Grading) -> None:
+    """Once a judge has the examples that it asks for they stay, so that new labels do not change its version."""
+    space = grading.space
+    for judge in space.project.judges.values():
+        for criterion in space.project.criteria_of(judge):
+            wanted, frozen = judge.examples, space.lock.frozen_for(judge.name, criterion.id)
+            holds = frozen.criterion_version == criterion.version and len(frozen.examples) == wanted
+            if (wanted or frozen.examples) and not holds:
+                space.lock.frozen.setdefault(judge.name, {})[criterion.id] = _with_examples(space, criterion, wanted)
+                space.save_lock()
+                grading.fingerprint()
+
+
+def _with_examples(space: Workspace, criterion: Criterion, wanted: int) -> Frozen:
+    rows = space.db.rows("judgments/examples", criterion=criterion.id, most=wanted, seed=space.project.settings.seed)
+    if len(rows) < wanted:
+        short = f"A judge asks for {wanted} examples of {criterion.id}, and the development split has {len(rows)}."
+        logging.getLogger("requal").warning('%s "requal sample --split development" draws more to label.', short)
+    contents = space.contents(row["revision"] for row in rows)
+    examples = [
+        Example(
+            input=content.input,
+            output=content.output,
+            output_b=content.output_b,
+            context=content.context,
+            reference="\n".join(content.references) or None,
+            label=row["label"],
+            why=row["notes"] or "",
+        )
+        for row in rows
+        for content in [contents[row["revision"]].only(criterion.fields)]
+    ]
+    revisions = tuple(row["revision"] for row in rows)
+    return Frozen(criterion_version=criterion.version, examples=tuple(examples), example_revisions=revisions)

@@ -1,0 +1,153 @@
+"""The grade step: judges grade only what a decision needs, and only once for each version."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import pyarrow as pa
+
+from requal.config.judges import ColumnJudge
+from requal.config.sources import Split
+from requal.files import write_text
+from requal.grading.progress import ProgressLog
+from requal.hashing import digest
+from requal.intake.ingest import Ingest
+from requal.intake.recorded import PARTS, Reading, readings
+from requal.judges.engine import Engine
+from requal.judges.jobs import Job, Judgment
+from requal.judges.thresholds import thresholds_for
+from requal.judges.versions import judge_version
+from requal.report.audit import Calls
+from requal.store.tables import JUDGMENTS
+from requal.workspace import Workspace
+
+SHARD_SIZE = 5000
+VERSIONS = pa.schema(dict.fromkeys(("judge", "criterion", "judge_version"), pa.string()))
+JUDGMENT_FIELDS = [field.name for field in fields(Judgment)]
+
+
+@dataclass(frozen=True)
+class Shard:
+    judge: str
+    number: int
+    items: pa.Table
+    """revision, high_risk, criteria."""
+
+    @property
+    def name(self) -> str:
+        """Free of braces, since Prefect reads a task's name as a template."""
+        return re.sub(r"[{}]", "", f"{self.judge}-{self.number}")
+
+
+class Grading:
+    """Needs the labels resolved. It keeps the table `versions` and the view `current_judgments` defined."""
+
+    def __init__(self, space: Workspace, ingest: Ingest) -> None:
+        self.space, self._ingest = space, ingest
+        self.progress = ProgressLog()
+        self.calls = Calls()
+        self._engines = ExitStack()
+        self.versions: dict[tuple[str, str], str] = {}
+
+    def __enter__(self) -> Self:
+        self.fingerprint()
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._engines.close()
+
+    def fingerprint(self) -> None:
+        """Fix each judge's version. Call it again after freezing examples or thresholds."""
+        space, project = self.space, self.space.project
+        self._engines.close()
+        engine = Engine(
+            project, space.lock, now=space.now, on_progress=self.progress, recorded=self._recorded_judgments
+        )
+        self.engine = self._engines.enter_context(engine)
+        self.versions = {
+            (judge.name, criterion.id): judge_version(project, judge, criterion, self.space.lock)
+            for judge in project.judges.values()
+            for criterion in project.criteria_of(judge)
+        }
+        rows = [dict(zip(VERSIONS.names, (*key, version), strict=True)) for key, version in self.versions.items()]
+        self.space.db.register("version_rows", pa.Table.from_pylist(rows, VERSIONS))
+        self.space.db.define("versions", "judgments/versions")
+        self.space.db.view("current_judgments", "judgments/current")
+
+    def record(self) -> None:
+        """Store the verdicts of all `column` judges. They cost nothing, so they cover the whole source."""
+        paths = [self._ingest.recorded_path(found) for found in self._ingest.files]
+        for reading in readings(self.space.project):
+            version = self.versions[reading.judge.name, reading.criterion]
+            inputs = digest([path.stem for path in paths], version, self.space.snapshots["population"].stem)
+            marker = self.space.store.snapshot("ingested", reading.name("stored"), ".txt")
+            if not marker.exists() or marker.read_text() != inputs:
+                marker.unlink(missing_ok=True)
+                self.space.db.read_parquet("recorded", paths)
+                self._record(reading, version)
+                write_text(marker, inputs)
+
+    def shards(
+        self, judge: str, *, split: Split | None = None, labelled: bool = False, retry_errors: bool = False
+    ) -> list[Shard]:
+        """What is left to grade: by default the labelled items outside the acceptance split."""
+        if isinstance(self.space.project.judge(judge), ColumnJudge):
+            return []
+        scope = {"split": split, "labelled": labelled, "retry_errors": retry_errors}
+        return self.sharded(judge, self.space.db.table("judgments/pending", judge=judge, **scope))
+
+    def sharded(self, judge: str, items: pa.Table) -> list[Shard]:
+        if not self.space.scratch:
+            self.progress.expect(judge, len(items))
+        starts = range(0, len(items), SHARD_SIZE)
+        return [Shard(judge, i + 1, items.slice(start, SHARD_SIZE)) for i, start in enumerate(starts)]
+
+    def jobs(self, shard: Shard) -> Iterator[Job]:
+        contents, criteria = self.space.contents(shard.items["revision"].to_pylist()), self.space.project.criteria
+        for row in shard.items.to_pylist():
+            wanted = tuple(criterion for name, criterion in criteria.items() if name in row["criteria"])
+            yield Job(row["revision"], contents[row["revision"]], wanted, high_risk=row["high_risk"])
+
+    def grade(self, judge: str, *, split: Split, labelled: bool = False, retry_errors: bool = False) -> None:
+        """All of a split, or its labelled items, without a flow."""
+        self.record()
+        for shard in self.shards(judge, split=split, labelled=labelled, retry_errors=retry_errors):
+            self.grade_jobs(judge, list(self.jobs(shard)))
+
+    def grade_jobs(self, judge: str, jobs: Iterable[Job]) -> list[Judgment]:
+        """Grade and store. What finished is stored even if the rest cannot be."""
+        judgments: list[Judgment] = []
+        before = replace(self.engine.calls)
+        try:
+            self.engine.grade(judge, jobs, judgments.extend)
+        finally:
+            used = self.engine.calls.since(before)
+            self.calls = Calls(made=self.calls.made + used.made, cached=self.calls.cached + used.cached)
+            self.progress.finish(len({(j.revision, j.variant, j.trial) for j in judgments}))
+            self.space.append(JUDGMENTS, [{name: getattr(j, name) for name in JUDGMENT_FIELDS} for j in judgments])
+        return judgments
+
+    def _record(self, reading: Reading, version: str) -> None:
+        limits, criterion = {}, self.space.project.criteria[reading.criterion]
+        for name in ("default", "high_risk"):
+            band = thresholds_for(reading.judge, criterion, self.space.lock, high_risk=name == "high_risk")
+            limits[name] = [band.fail_below, band.pass_from] if band and reading.trial == 0 else None
+        self.space.db.define(
+            "new_judgments",
+            "judgments/recorded",
+            judge=reading.judge.name,
+            criterion=reading.criterion,
+            version=version,
+            trial=reading.trial,
+            swapped=reading.swapped,
+            design=reading.scale.design,
+            **{part: reading.name(part) for part in PARTS},
+            **limits,
+        )
+        self.space.append(JUDGMENTS, "new_judgments")
+
+    def _recorded_judgments(self, judge: str, revisions: Sequence[str]) -> dict[tuple[str, str], Judgment]:
+        rows = self.space.db.rows("judgments/of_revisions", judge=judge, revisions=list(revisions))
+        return {(row["revision"], row["criterion"]): Judgment(**row) for row in rows}

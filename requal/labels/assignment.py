@@ -1,0 +1,148 @@
+"""Dealing questions out to labellers, and writing their packets."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
+
+from requal.config.settings import PacketFormat
+from requal.content import Content
+from requal.hashing import digest
+from requal.labels.forms.write import write_packet
+from requal.labels.packet import Entry, LabelPacket, Opinion, Purpose
+from requal.labels.resolution import material_claims
+from requal.measures.figures import Record
+from requal.store.tables import ASSIGNMENTS
+from requal.workspace import Workspace
+
+PREFIXES: dict[Purpose, str] = {"label": "round", "adjudication": "adjudication", "review": "review"}
+
+
+@dataclass(frozen=True)
+class Question:
+    item: str
+    revision: str
+    criterion: str
+    claim: str | None = None
+    opinions: tuple[Opinion, ...] = ()
+
+    @classmethod
+    def from_row(cls, row: dict[str, Any]) -> "Question":
+        opinions = tuple(Opinion(**opinion) for opinion in row.get("opinions", ()))
+        return cls(row["item"], row["revision"], row["criterion"], row.get("claim"), opinions)
+
+    @property
+    def key(self) -> tuple[str, str, str | None]:
+        return self.revision, self.criterion, self.claim
+
+
+class WrittenPacket(Record):
+    name: str
+    annotator: str
+    entries: int
+    """Those still to be answered."""
+    files: list[str]
+
+
+def issue_packets(
+    space: Workspace,
+    questions: Sequence[Question],
+    purpose: Purpose,
+    *,
+    annotators: Sequence[str] = (),
+    overlap: float = 0,
+    formats: Collection[PacketFormat] = (),
+) -> list[WrittenPacket]:
+    """Assign the questions that are on no packet yet, and write every packet that holds one.
+
+    Naming `annotators` also deals them what is waiting on other people's packets.
+    """
+    sampling = space.project.settings.sampling
+    contents = space.contents({question.revision for question in questions})
+    if purpose == "label":
+        questions = [part for question in questions for part in _by_claim(space, question, contents)]
+
+    def assigned() -> list[dict[str, Any]]:
+        rows = space.db.rows("samples/assigned", purpose=purpose)
+        return [row for row in rows if not annotators or row["annotator"] in annotators]
+
+    taken = {(row["revision"], row["criterion"], row["claim"]) for row in assigned()}
+    waiting = [question for question in questions if question.key not in taken]
+    space.append(ASSIGNMENTS, _deal(space, waiting, purpose, annotators or sampling.annotators, overlap))
+
+    by_key = {question.key: question for question in questions}
+    packets = []
+    for name, group in groupby(sorted(assigned(), key=lambda row: row["packet"]), key=lambda row: row["packet"]):
+        rows = [row for row in group if (row["revision"], row["criterion"], row["claim"]) in by_key]
+        rows.sort(
+            key=lambda row: (digest(name, row["revision"]), row["criterion"], len(row["claim"] or ""), row["claim"])
+        )
+        entries = [
+            _entry(space, row, by_key[row["revision"], row["criterion"], row["claim"]], contents) for row in rows
+        ]
+        if entries:
+            codebook = tuple(c for c in space.project.criteria.values() if any(e.criterion == c.id for e in entries))
+            packet = LabelPacket(name, rows[0]["annotator"], purpose, codebook, tuple(entries))
+            files = write_packet(packet, space.project.root / "packets", formats or sampling.formats)
+            names = [str(path) for path in files]
+            packets.append(WrittenPacket(name=name, annotator=packet.annotator, entries=len(entries), files=names))
+    return packets
+
+
+def _by_claim(space: Workspace, question: Question, contents: dict[str, Content]) -> list[Question]:
+    if space.project.criteria[question.criterion].design != "claims":
+        return [question]
+    return [replace(question, claim=claim) for claim in material_claims(contents[question.revision])] or [question]
+
+
+def _deal(
+    space: Workspace, questions: Sequence[Question], purpose: Purpose, annotators: Sequence[str], overlap: float
+) -> list[dict[str, Any]]:
+    """In turn, so that who labels an item has nothing to do with its system or slice."""
+    project, annotators = space.project, list(dict.fromkeys(annotators))
+    batch = space.db.first("samples/packet_count", purpose=purpose)["n_batches"] + 1
+    slugs = [re.sub(r"\W+", "-", name.lower()).strip("-")[:40] for name in annotators]
+    names = [
+        f"{PREFIXES[purpose]}-{batch}-{slug}"
+        if slug and slugs.count(slug) == 1
+        else f"{PREFIXES[purpose]}-{batch}-{i + 1}"
+        for i, slug in enumerate(slugs)
+    ]
+    places = {item: place for place, item in enumerate(dict.fromkeys(question.item for question in questions))}
+    rows = []
+    for question in questions:
+        criterion, place, team = project.criteria[question.criterion], places[question.item], len(annotators)
+        hands = [place % team]
+        if team > 1 and place < round(overlap * len(places)):
+            hands.append((place + 1 + place // team % (team - 1)) % team)
+        for hand in hands:
+            noise = hashlib.sha256(digest(project.settings.seed, names[hand], question.key).encode()).digest()
+            shuffled = criterion.design == "pairwise" and purpose == "label"
+            rows.append(
+                {
+                    "token": "k" + base64.b32encode(noise).decode().lower()[:11],
+                    "packet": names[hand],
+                    "purpose": purpose,
+                    "annotator": annotators[hand],
+                    "item": question.item,
+                    "revision": question.revision,
+                    "criterion": criterion.id,
+                    "claim": question.claim,
+                    "criterion_version": criterion.version,
+                    "rubric_version": project.rubric_of(criterion.id).version,
+                    "order_shown": ("AB", "BA")[noise[-1] % 2] if shuffled else None,
+                }
+            )
+    return rows
+
+
+def _entry(space: Workspace, row: dict[str, Any], question: Question, contents: dict[str, Content]) -> Entry:
+    whole = contents[question.revision]
+    content = whole.only(space.project.criteria[question.criterion].fields)
+    if row["order_shown"] == "BA":
+        content = replace(content, output=content.output_b or "", output_b=content.output)
+    claim = material_claims(whole).get(question.claim) if question.claim else None
+    return Entry(row["token"], question.criterion, content, claim, question.opinions)

@@ -1,0 +1,139 @@
+"""Labels on their way in, from a table or from a filled packet, as the checked table `matched`."""
+
+import os
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from requal.config.project import Project
+from requal.config.sources import LabelKind, LabelSource
+from requal.errors import InputError, quoted, suggest
+from requal.hashing import file_digest
+from requal.intake.checks import refuse_first, require_filled
+from requal.intake.contracts import enforce
+from requal.intake.words import filled_out, mapped, read_words
+from requal.labels.packet import Answer
+from requal.readers.tables import ROW, read_table
+from requal.scale import normal, unswap
+from requal.store.store import stored_time
+from requal.workspace import Workspace
+
+TEXTS = (
+    *("file", "file_digest", "id", "system", "epoch", "criterion", "criterion_version", "claim", "annotator"),
+    *("label", "notes", "kind", "purpose", "packet", "label_source", "source_version"),
+)
+INCOMING = pa.schema(
+    dict.fromkeys(TEXTS, pa.string())
+    | {"row": pa.int64(), "rubric_version": pa.int64(), "blind": pa.bool_(), "labelled_at": pa.timestamp("us")}
+)
+ON_A_PACKET = pa.schema([*INCOMING, ("item", pa.string()), ("revision", pa.string()), ("n_matches", pa.int64())])
+
+
+def match_table(space: Workspace, source: LabelSource, files: Sequence[Path], *, configured: bool) -> None:
+    """`configured` labels come from an entry of requal.yaml, and count for as long as it is there."""
+    project = space.project
+    shared: dict[str, object] = {"kind": source.kind, "blind": source.blind, "purpose": "label"}
+    shared |= {"labelled_at": stored_time(space.now)}
+    shared |= {"label_source": source.path if configured else None, "source_version": source.version}
+    parts = []
+    for file in files:
+        place = {"file": os.path.relpath(file, project.root), "file_digest": file_digest(file)}
+        parts += [_completed(part, shared | place) for part in _read(project, source, file)]
+    space.db.register("incoming", _numbered(pa.concat_tables(parts)))
+    sources = [source.source] if source.source else [found.identity for found in project.settings.sources]
+    by = {"by_system": bool(source.columns.system), "by_epoch": bool(source.columns.epoch)}
+    space.db.register("matched", space.db.table("labels/matched", sources=sources, **by))
+    enforce("annotations", space.db.table("labels/to_check"), project.root)
+
+
+def match_answers(
+    space: Workspace,
+    answers: Sequence[Answer],
+    file: Path,
+    kind: LabelKind,
+    annotator: str | None,
+    values: dict[str, str],
+) -> None:
+    project = space.project
+    space.db.register("wanted", pa.table({"token": pa.array([answer.token for answer in answers], pa.string())}))
+    assignments = {row["token"]: row for row in space.db.rows("labels/tokens")}
+    place = {"file": os.path.relpath(file, project.root), "file_digest": file_digest(file)}
+    rows = []
+    for answer in answers:
+        assigned = assignments.get(answer.token)
+        if assigned is None or assigned["criterion"] not in project.criteria:
+            cause = f"packet_id {quoted(answer.token)} is on no packet of this project's criteria."
+            raise InputError(cause, "Check --project, and leave that column as it came.", file=file, row=answer.row)
+        scale = project.criteria[assigned["criterion"]].scale
+        label = scale.read(answer.label, values)
+        if label is None:
+            fix = f'Change it to one of {", ".join(scale.decisions)} or "cannot tell". Nothing was written.'
+            raise InputError(f"{quoted(answer.label)} is not a known label.", fix, file=file, row=answer.row)
+        given = {
+            "row": answer.row,
+            "id": answer.token,
+            "n_matches": 1,
+            "label": unswap(label) if assigned["order_shown"] == "BA" else label,
+            "notes": answer.notes,
+            "kind": kind,
+            "blind": answer.blind and assigned["purpose"] != "review",
+            "annotator": annotator or answer.annotator or assigned["annotator"],
+            "labelled_at": min(stored_time(answer.labelled_at or space.now), stored_time(space.now)),
+        }
+        rows.append(assigned | place | given)
+    space.db.register("matched", _numbered(pa.Table.from_pylist(rows, ON_A_PACKET)))
+    enforce("annotations", space.db.table("labels/to_check"), project.root)
+
+
+def _read(project: Project, source: LabelSource, file: Path) -> list[pa.Table]:
+    """A table for each criterion and label column."""
+    named = source.columns.model_dump(exclude={"label"}, exclude_none=True)
+    labels = {f"label_{i}": column for i, column in enumerate(source.columns.label)}
+    table = read_table(file, named | labels, encoding=source.encoding)
+    table = table.append_column("criterion_id", _criteria(project, source, table, file))
+    shared_values = {word: label for found in project.settings.sources for word, label in found.values.items()}
+    parts = []
+    for name in table["criterion_id"].unique().to_pylist():
+        rows, criterion = table.filter(pc.equal(table["criterion_id"], name)), project.criteria[name]
+        if "claim" in named and criterion.design != "claims":
+            cause = f"criterion {quoted(name)} has no claims."
+            refuse_first(rows, rows["claim"].is_valid(), "claim", file, cause, "Leave the claim blank.")
+        read = partial(criterion.scale.read, values=shared_values | source.values)
+        how = ', or map it under "values" (--map on the command line). Nothing was written'
+        about = {"criterion": name, "criterion_version": criterion.version}
+        for label, column in labels.items():
+            columns = {key: rows[key] for key in named if key != "criterion"} | {"row": rows[ROW]}
+            columns["label"] = read_words(rows, label, read, criterion.scale, file=file, column=column, how=how)
+            who = {"annotator": column if len(labels) > 1 else source.default_annotator}
+            parts.append(_with(pa.table(columns), about | who | {"rubric_version": project.rubric_of(name).version}))
+    return parts
+
+
+def _criteria(project: Project, source: LabelSource, table: pa.Table, file: Path) -> pa.Array:
+    if not source.columns.criterion:
+        if source.criterion is None and len(project.criteria) > 1:
+            fix = f"Name it ({', '.join(project.criteria)}) with criterion, or name the column that holds it."
+            raise InputError("it does not say which criterion its labels are for.", fix, file=file)
+        return pa.repeat(project.criterion(source.criterion).id, len(table))
+    require_filled(table, "criterion", file, source.columns.criterion)
+    known = {normal(name): name for name in project.criteria} | {name: name for name in project.criteria}
+    found = mapped(table["criterion"], lambda word: known.get(word) or known.get(normal(word)), pa.string())
+    refuse_first(table, found.is_null(), "criterion", file, "{value} is no criterion.", suggest("", project.criteria))
+    return found
+
+
+def _with(table: pa.Table, constants: dict[str, object]) -> pa.Table:
+    for name in constants.keys() - set(table.column_names):
+        table = table.append_column(name, pa.repeat(pa.scalar(constants[name], INCOMING.field(name).type), len(table)))
+    return table
+
+
+def _completed(table: pa.Table, constants: dict[str, object]) -> pa.Table:
+    return filled_out(_with(table, constants), TEXTS).select(INCOMING.names)
+
+
+def _numbered(table: pa.Table) -> pa.Table:
+    return table.append_column("position", pa.arange(0, len(table)))

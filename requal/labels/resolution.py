@@ -1,0 +1,63 @@
+"""From raw annotations to one label for each item and criterion."""
+
+from functools import cache
+from pathlib import Path
+
+import pyarrow as pa
+
+from requal.config.project import Project
+from requal.content import Content
+from requal.judges.claims import claims_of
+from requal.store.tables import ANNOTATIONS
+from requal.workspace import Workspace
+
+MATERIAL_CLAIMS = pa.schema({"revision": pa.string(), "claim": pa.string(), "n_material": pa.int64()})
+
+
+def resolve_labels(space: Workspace) -> str:
+    """Define the views `population`, `criteria`, `counted_votes` and `labels`. Returns the checkpoint's key."""
+    db, settings = space.db, space.project.settings
+    criteria = criteria_table(space.project)
+    db.register("criteria", criteria)
+    label_sources = [source.path for source in settings.labels]
+    enough = settings.policy.diagnostic.labels or 1
+    inputs = (space.population(), space.store.state(ANNOTATIONS), criteria.to_pylist(), label_sources, enough)
+
+    standing = cache(lambda: db.define("standing", "labels/standing", label_sources=label_sources))
+
+    def write_votes(path: Path) -> None:
+        standing()
+        db.write_parquet(path, "labels/counted_votes", enough=enough)
+
+    def write_labels(path: Path) -> None:
+        standing()
+        db.view("votes", "labels/votes")
+        db.view("resolved", "labels/resolve")
+        claimed = space.contents(db.table("labels/claimed_revisions")["revision"].to_pylist())
+        rows = [
+            {"revision": revision, "claim": claim, "n_material": len(claims)}
+            for revision, content in claimed.items()
+            for claims in [material_claims(content)]
+            for claim in claims
+        ]
+        db.register("material_claims", pa.Table.from_pylist(rows, MATERIAL_CLAIMS))
+        db.write_parquet(path, "labels/labels")
+
+    db.read_parquet("counted_votes", [space.checkpoint("votes", inputs, write_votes)])
+    path = space.checkpoint("labels", inputs, write_labels)
+    db.read_parquet("labels", [path])
+    return path.stem
+
+
+def criteria_table(project: Project) -> pa.Table:
+    rows = [
+        {"id": criterion.id, "version": criterion.version, "labels_from": criterion.labels_from or rubric.labels_from}
+        for rubric in project.rubrics
+        for criterion in rubric.criteria
+    ]
+    return pa.Table.from_pylist(rows, pa.schema({"id": pa.string(), "version": pa.string(), "labels_from": pa.int64()}))
+
+
+def material_claims(content: Content) -> dict[str, str]:
+    """The text of each claim that can fail the item, by id."""
+    return {claim.id: claim.text for claim in claims_of(content) if claim.material}

@@ -1,0 +1,149 @@
+"""Drawing a round of the blind sample."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from requal.authority.decisions import Result
+from requal.config.judges import ColumnJudge, Judge
+from requal.config.policy import Role
+from requal.config.project import Project
+from requal.config.sources import Split
+from requal.errors import InputError, quoted, suggest
+from requal.judges.versions import judge_version
+from requal.labels.sizing import ASSUMED_PREVALENCE, bound, highest_provable, labels_for
+from requal.measures.evidence import BLANK
+from requal.measures.figures import Record, Slice
+from requal.stats.sampling import raised_rates
+from requal.stats.tally import Mask
+from requal.store.tables import SAMPLES
+from requal.wording import slice_name
+from requal.workspace import Workspace
+
+Request = tuple[Slice, int]
+"""So many more items from this slice."""
+
+
+class Round(Record):
+    round: int
+    split: Split
+    population: int
+    """The items that could be drawn."""
+    added: int
+    selected: int
+    """In all rounds."""
+    strata: int
+    lowest_rate: float | None
+    expected_failures: int | None
+    best_bound: float | None
+    """The false-pass bound that a flawless judge would reach on these items, were they independent."""
+    can_prove: Role
+
+
+def stratifying_judge(project: Project) -> Judge | None:
+    if name := project.settings.sampling.stratify_on:
+        return project.judge(name)
+    return next((judge for judge in project.judges.values() if isinstance(judge, ColumnJudge)), None)
+
+
+def top_ups(results: Sequence[Result], role: Role) -> list[Request]:
+    """What would settle `role`: more of everything while a pooled figure is open, else more of the open slices."""
+    needs: dict[tuple[tuple[str, str], ...], int] = {}
+    ruled_out = {(r.judge, r.criterion) for r in results if not r.slice and r.supports[role] == "not_qualified"}
+    for result in results:
+        more = result.decisions[role].more_labels
+        if (
+            more
+            and (result.judge, result.criterion) not in ruled_out
+            and result.support.labelled < result.support.items
+        ):
+            key = tuple(result.slice.items())
+            needs[key] = max(needs.get(key, 0), more)
+    if () in needs:
+        return [({}, needs[()])]
+    return [(dict(key), more) for key, more in needs.items() if len(key) == 1 and key[0][0] != "system"]
+
+
+@dataclass
+class Frame:
+    """The items of one split that a label could be asked for. It needs the labels resolved."""
+
+    space: Workspace
+    split: Split
+
+    def __post_init__(self) -> None:
+        project, judge = self.space.project, stratifying_judge(self.space.project)
+        self._criterion = project.criteria_of(judge)[0] if judge else next(iter(project.criteria.values()))
+        self._rows = self.space.db.table(
+            "samples/frame",
+            seed=project.settings.seed,
+            split=self.split,
+            judge=judge.name if judge else "",
+            version=judge_version(project, judge, self._criterion, self.space.lock) if judge else "",
+            criterion=self._criterion.id,
+            scored=self._criterion.design != "ordinal",
+        )
+
+    def size_for(self, role: Role) -> int:
+        project = self.space.project
+        return max(labels_for(project.settings.policy, role, self._prevalence(name)) for name in project.criteria)
+
+    def draw(self, requests: Sequence[Request]) -> Round:
+        space, rows = self.space, self._rows
+        number = space.db.first("samples/last_round")["round"]
+        draws, before = rows["draw"].to_numpy(), rows["rate"].to_numpy()
+        strata = rows["stratum"].combine_chunks().dictionary_encode()
+        rates = before
+        if requests and len(rows):
+            parts = [(self._members(part), size) for part, size in requests]
+            rates = raised_rates(draws, before, strata.indices.to_numpy(), rows["high_risk"].to_numpy(), parts)
+            drawn = {"round": np.full(len(rows), number + 1), "rate": rates, "selected": draws < rates}
+            raised = pa.table({"item": rows["item"], "stratum": rows["stratum"]} | drawn).filter(rates > before)
+            space.db.register("new_samples", raised)
+            number += space.append(SAMPLES, "new_samples") > 0
+
+        selected, prevalence = int((draws < rates).sum()), self._prevalence(self._criterion.id)
+        failures = None if prevalence is None else round(selected * prevalence)
+        return Round(
+            round=number,
+            split=self.split,
+            population=len(rows),
+            added=selected - int((draws < before).sum()),
+            selected=selected,
+            strata=len(strata.dictionary),
+            lowest_rate=float(rates[rates > 0].min()) if rates.any() else None,
+            expected_failures=failures,
+            best_bound=bound(failures) if failures else None,
+            can_prove=highest_provable(space.project.settings.policy, selected, failures),
+        )
+
+    def _members(self, part: Mapping[str, str]) -> Mask:
+        columns, inside = self.space.project.slice_columns, np.ones(len(self._rows), dtype=bool)
+        for name, value in part.items():
+            if name not in (*columns, "system"):
+                raise InputError(f"there is no slice {quoted(name)}.", suggest(name, (*columns, "system")))
+            values = (
+                self._rows["system"]
+                if name == "system"
+                else pc.list_element(self._rows["slice_values"], columns.index(name))
+            )
+            inside &= pc.equal(pc.utf8_lower(values.fill_null(BLANK)), value.lower()).to_numpy()
+        if not inside.any():
+            raise InputError(
+                f"no unlabelled item of the {self.split} split is in {slice_name(part)}.", "Check the value."
+            )
+        return inside
+
+    def _prevalence(self, name: str) -> float | None:
+        """The share of failures: by the labels so far, else by the stratifying judge, else assumed."""
+        scale = self.space.project.criteria[name].scale
+        if scale.design == "pairwise":
+            return None
+        known = self.space.db.first("samples/prevalence", criterion=name, failing=sorted(scale.failing))
+        if known["n_labels"] >= 30:
+            return float(known["prevalence"])
+        failed = pc.is_in(self._rows["verdict"], pa.array(sorted(scale.failing))).to_numpy()
+        return float(failed.mean()) if name == self._criterion.id and failed.any() else ASSUMED_PREVALENCE

@@ -1,0 +1,46 @@
+"""The labels that requal.yaml names, brought in by each run. As with ingest, `stage` writes nothing."""
+
+from pathlib import Path
+
+from requal.files import write_text
+from requal.hashing import code_version, digest, file_digest
+from requal.labels.incoming import match_table
+from requal.readers.tables import expand
+from requal.store.tables import ANNOTATIONS
+from requal.workspace import Workspace
+
+
+class LabelImport:
+    def __init__(self, space: Workspace) -> None:
+        self.space = space
+        project = space.project
+        self._files = [(source, expand(project.path(source.path))) for source in project.settings.labels]
+        described = [(source.model_dump(), [file_digest(file) for file in files]) for source, files in self._files]
+        scales = {name: criterion.scale.decisions for name, criterion in project.criteria.items()}
+        words = [(source.identity, source.values) for source in project.settings.sources]
+        self._key = digest(described, scales, words, code_version())
+        self._marker = space.store.snapshot("ingested", "labels", ".txt")
+        self._staged: list[Path] | None = None
+
+    def stage(self) -> None:
+        """Call it after the sources are staged, since labels may name items that are not stored yet."""
+        self._staged = None
+        if self._marker.exists() and self._marker.read_text() == self._key:
+            return
+        self._staged = []
+        for i, (source, files) in enumerate(self._files):
+            match_table(self.space, source, files, configured=True)
+            path = self.space.temporary / f"labels-{i}.parquet"
+            self._staged.append(self.space.db.write_parquet(path, "labels/new_annotations", bound=False))
+            self.space.db.connection.unregister("matched")
+            self.space.db.connection.unregister("incoming")
+
+    def commit(self) -> None:
+        if self._staged is None:
+            return
+        self._marker.unlink(missing_ok=True)
+        if self._staged:
+            self.space.db.read_parquet("staged_annotations", self._staged)
+            self.space.append(ANNOTATIONS, "staged_annotations")
+        write_text(self._marker, self._key)
+        self._staged = None

@@ -1,0 +1,92 @@
+"""Labels and verdicts in the one shape that every measure reads.
+
+`compare` fills three relations from a file, and a run fills them from the store:
+
+case_rows  one row per item and criterion, labelled or not: case_id, criterion, item (shared by the rows that
+           show one item again), cluster, system, slice_values, weight, max_weight, label, resolution,
+           mean_level, kind, blind, sampled, label_hash, length, and for display id, input, output, output_b, notes
+verdicts   case_id, judge, trial (0 for the one that is measured), verdict, score, confidence, order_shown,
+           rationale, ungraded. Every labelled case has a row for each of its judges
+votes      subject (a case_id), annotator, label, adjudicates: the answers behind each label
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import pyarrow as pa
+
+from requal.errors import InputError, quoted
+from requal.measures.figures import Slice
+from requal.scale import Scale
+from requal.store.database import Database
+
+MAX_SLICE_VALUES = 200
+MAX_SLICES = 2000
+BLANK = "(blank)"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A judge on a criterion."""
+
+    judge: str
+    criterion: str
+    version: str | None = None
+    recorded: bool = True
+
+
+class Evidence:
+    """Adds the tables `cases`, `segments` and `slice_members`, and the view `graded`, to the database."""
+
+    def __init__(
+        self, db: Database, scales: Mapping[str, Scale], subjects: Sequence[Subject], slice_columns: Sequence[str]
+    ) -> None:
+        self.db, self.scales, self.subjects, self.slice_columns = db, scales, subjects, slice_columns
+        outcomes = [
+            {"criterion": criterion, "outcome": outcome, "position": position, "side": _side(scale, outcome)}
+            for criterion, scale in scales.items()
+            for position, outcome in enumerate(scale.outcomes)
+        ]
+        db.register("outcome_rows", pa.Table.from_pylist(outcomes))
+        db.define("outcomes", "measures/outcomes")
+        db.define("cases", "measures/cases")
+        db.define("segments", "measures/segments")
+        self.slices = self._number_slices()
+        db.view("graded", "measures/graded")
+
+    def _number_slices(self) -> list[Slice]:
+        """Pooled first; then each value of each column; then each two columns together, `system` aside."""
+        for found in self.db.rows("measures/slice_widths", names=list(self.slice_columns)):
+            if found["n_values"] > MAX_SLICE_VALUES:
+                cause = f"{quoted(found['name'])} has {found['n_values']:,} values, too many to be a slice."
+                raise InputError(cause, f"Slice by a column with at most {MAX_SLICE_VALUES} values.")
+        segments = self.db.rows("measures/segment_values")
+        has_systems = any(segment["system"] is not None for segment in segments)
+        members: dict[tuple[tuple[str, str], ...], list[int]] = {(): []}
+        # "High" and "high" are one slice, or a failing one could hide in two halves.
+        typed = {pair for segment in segments for pair in zip(self.slice_columns, segment["slice_values"], strict=True)}
+        spelling = {(name, value.casefold()): value for name, value in sorted(pair for pair in typed if pair[1])}
+        for segment in segments:
+            pairs = zip(self.slice_columns, segment["slice_values"], strict=True)
+            values = [(name, spelling[name, value.casefold()] if value else BLANK) for name, value in pairs]
+            system = [(("system", segment["system"] or BLANK),)] if has_systems else []
+            for key in ((), *combinations(values, 1), *system, *combinations(values, 2)):
+                members.setdefault(key, []).append(segment["segment"])
+            if len(members) > MAX_SLICES:
+                cause = f"{', '.join(self.slice_columns)} make over {MAX_SLICES:,} slices, alone and in twos."
+                raise InputError(cause, "Slice by fewer columns.")
+        order = [*self.slice_columns, "system"]
+        keys = sorted(members, key=lambda key: (len(key), [order.index(name) for name, _ in key], key))
+        columns = {
+            "slice_id": pa.array([i for i, key in enumerate(keys) for _ in members[key]], pa.int32()),
+            "segment": pa.array([segment for key in keys for segment in members[key]], pa.uint64()),
+        }
+        self.db.register("slice_members", pa.table(columns))
+        return [dict(key) for key in keys]
+
+
+def _side(scale: Scale, outcome: str) -> str:
+    if outcome not in scale.decisions:
+        return "undecided"
+    return "preference" if scale.design == "pairwise" else "fail" if outcome in scale.failing else "pass"

@@ -1,0 +1,49 @@
+"""What a judge does beside being right or wrong: length, repeats, order, and failing with the system."""
+
+import numpy as np
+
+from requal.measures.evidence import Evidence, Subject
+from requal.measures.figures import Habits, Measure
+from requal.measures.rates import at_threshold
+from requal.stats.association import correlation_interval
+from requal.stats.tally import Tally
+
+
+def measure_habits(evidence: Evidence, subject: Subject, tally: Tally) -> Habits:
+    """`tally` is the judge's pooled one."""
+    scope = {"judge": subject.judge, "criterion": subject.criterion}
+    binary = at_threshold(tally, evidence.scales[subject.criterion])
+    decided = (binary.verdict < 2) & (evidence.scales[subject.criterion].design != "pairwise")
+    wrong, failure = binary.label != binary.verdict, binary.label == 0
+    found = evidence.db.first("measures/correlations", **scope)
+
+    def correlation(name: str, undefined: str) -> Measure:
+        return Measure.of(correlation_interval(found[name], binary.clusters(decided)), found["n_items"], undefined)
+
+    again = {row["contrast"]: row for row in evidence.db.rows("measures/regraded", **scope)}
+    no_length = "it needs outputs of different lengths, some passing and some failing"
+    return Habits(
+        **scope,
+        length_correlation=correlation("length_with_verdict", no_length),
+        label_length_correlation=correlation("length_with_label", no_length),
+        repeat_consistency=_share(again.get("repeat"), "n_same", "no item was graded twice"),
+        order_flips=_share(again.get("order"), "n_changed", "no pair was decided in both orders"),
+        error_given_failure=Measure.share(binary, wrong, decided & failure, "the judge decided no labelled failure"),
+        error_given_pass=Measure.share(binary, wrong, decided & ~failure, "the judge decided no labelled pass"),
+        error_phi=correlation("error_with_failure", "the judge or the system never failed, or always did"),
+    )
+
+
+def _share(by_cluster: dict[str, list[int]] | None, events: str, empty: str) -> Measure:
+    if by_cluster is None:
+        return Measure(numerator=0, reason=empty)
+    hits = np.array(by_cluster[events], dtype=float)
+    return share_by_cluster(hits, np.add(by_cluster["n_same"], by_cluster["n_changed"]) - hits, empty)
+
+
+def share_by_cluster(events: np.ndarray, others: np.ndarray, empty: str) -> Measure:
+    """A rate from each cluster's counts of equally weighted events and non-events."""
+    counts = np.r_[events, others].astype(float)
+    unit, is_event = np.tile(np.arange(len(events)), 2), np.arange(len(counts)) < len(events)
+    tally = Tally(unit, unit * 0, unit * 0, counts, counts, np.ones(len(events)), 1.0)
+    return Measure.share(tally, is_event, counts > 0, empty)

@@ -1,0 +1,79 @@
+"""Every measure of every judge, pooled and per slice."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from requal.measures.evidence import BLANK, Evidence, Subject
+from requal.measures.figures import Check, Disagreement, Figures, Metrics, Support
+from requal.measures.habits import measure_habits
+from requal.measures.labellers import audit_labellers
+from requal.measures.rankings import rank_systems
+from requal.measures.rates import slice_measures
+from requal.stats.tally import Tally
+
+LISTED_DISAGREEMENTS = 100
+"""For each judge and criterion, false passes first."""
+SHOWN_CHARACTERS = 1500
+
+
+def measure(evidence: Evidence, rows: int, listed: int = LISTED_DISAGREEMENTS) -> Metrics:
+    metrics = Metrics(rows=rows)
+    for criterion in evidence.scales:
+        supports = {
+            row.pop("slice_id"): Support(**row) for row in evidence.db.rows("measures/support", criterion=criterion)
+        }
+        for subject in evidence.subjects:
+            if subject.criterion == criterion:
+                _measure_subject(evidence, subject, {0: Support()} | supports, metrics)
+                metrics.disagreements += _disagreements(evidence, subject, listed)
+        if labellers := audit_labellers(evidence, criterion):
+            metrics.labellers.append(labellers)
+    return metrics
+
+
+def slice_tallies(evidence: Evidence, subject: Subject, supports: dict[int, Support]) -> dict[int, Tally]:
+    rows = evidence.db.arrays("measures/tally", judge=subject.judge, criterion=subject.criterion)
+    tallies = {}
+    for slice_id, support in supports.items():
+        start, end = np.searchsorted(rows["slice_id"], [slice_id, slice_id + 1])
+        tallies[slice_id] = Tally.of({name: column[start:end] for name, column in rows.items()}, support.max_weight)
+    return tallies
+
+
+def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, Support], metrics: Metrics) -> None:
+    scope = {"judge": subject.judge, "criterion": subject.criterion}
+    scale = evidence.scales[subject.criterion]
+    tallies = slice_tallies(evidence, subject, supports)
+    ungraded = evidence.db.first("measures/ungraded", **scope)["n_ungraded"]
+    pooled = rank_systems(evidence, subject)
+    for slice_id, tally in tallies.items():
+        metrics.figures.append(
+            Figures(
+                **scope,
+                judge_version=subject.version,
+                design=scale.design,
+                slice=evidence.slices[slice_id],
+                support=supports[slice_id],
+                ungraded=ungraded,
+                ranking=pooled and _ranking_check(evidence, subject, slice_id, pooled.requirement),
+                **slice_measures(tally, scale),
+            )
+        )
+    metrics.rankings += [pooled] if pooled else []
+    metrics.habits.append(measure_habits(evidence, subject, tallies[0]))
+
+
+def _disagreements(evidence: Evidence, subject: Subject, most: int) -> Iterator[Disagreement]:
+    scope = {"judge": subject.judge, "criterion": subject.criterion}
+    for row in evidence.db.rows("measures/disagreements", **scope, most=most, characters=SHOWN_CHARACTERS):
+        values = zip(evidence.slice_columns, row.pop("slice_values"), strict=True)
+        yield Disagreement(**scope, **row, slice={name: value or BLANK for name, value in values})
+
+
+def _ranking_check(evidence: Evidence, subject: Subject, slice_id: int, pooled: Check) -> Check | None:
+    if slice_id == 0 or "system" in evidence.slices[slice_id]:
+        return pooled
+    # Recorded verdicts stop short of the role that needs a ranking, and their tables can be huge.
+    ranking = None if subject.recorded else rank_systems(evidence, subject, slice_id)
+    return ranking.requirement if ranking else None

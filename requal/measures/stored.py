@@ -1,0 +1,61 @@
+"""The measure step: a project's stored labels and judgments as evidence, and the figures checkpointed."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import pyarrow as pa
+
+from requal.config.judges import ColumnJudge
+from requal.config.sources import Split
+from requal.files import write_text
+from requal.grading.grading import Grading
+from requal.judges.versions import is_recorded
+from requal.measures.evidence import Evidence, Subject
+from requal.measures.figures import CHECKPOINT, Metrics
+from requal.measures.measure import measure
+from requal.store.tables import SAMPLES
+
+
+def stored_evidence(
+    grading: Grading,
+    split: Split = "qualification",
+    *,
+    judges: Collection[str] | None = None,
+    left_out: Collection[str] = (),
+) -> Evidence:
+    """`left_out` are revisions that must not count, such as a prompt's own examples."""
+    project, db = grading.space.project, grading.space.db
+    names = list(project.judges if judges is None else judges)
+    db.connection.execute("set variable split = $split", {"split": split})
+    db.register("left_out", pa.table({"revision": pa.array(list(left_out), pa.string())}))
+    db.define("weights", "labels/weights")
+    db.view("case_rows", "measures/stored_cases")
+    columns = [name for name in names if isinstance(project.judges[name], ColumnJudge)]
+    db.define("verdicts", "measures/stored_verdicts", judges=names, columns=columns)
+    db.view("votes", "measures/stored_votes")
+    subjects = [
+        Subject(judge, criterion, version, is_recorded(project, project.judges[judge]))
+        for (judge, criterion), version in grading.versions.items()
+        if judge in names
+    ]
+    scales = {name: criterion.scale for name, criterion in project.criteria.items()}
+    return Evidence(db, scales, subjects, project.slice_columns)
+
+
+def measure_store(grading: Grading) -> Metrics:
+    """The qualification split's figures."""
+    space = grading.space
+    inputs = (
+        space.snapshots["labels"].stem,
+        space.store.state(SAMPLES),
+        space.db.first("judgments/last_part"),
+        list(grading.versions.items()),
+        [sorted(criterion.scale.failing) for criterion in space.project.criteria.values()],
+        space.project.settings.model_dump(include={"costs", "systems", "judges"}),
+    )
+
+    def write(path: Path) -> None:
+        metrics = measure(stored_evidence(grading), rows=space.overview()["n_items"])
+        write_text(path, metrics.model_dump_json(context=CHECKPOINT))
+
+    return Metrics.model_validate_json(space.checkpoint("metrics", inputs, write, ".json").read_bytes())

@@ -1,0 +1,125 @@
+"""The report step: a run's audit, its files, and last of all its manifest."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from requal.files import write_text
+from requal.hashing import code_version
+from requal.pipeline import Run
+from requal.report.answers import explained
+from requal.report.audit import RunAudit
+from requal.report.page import write_page
+from requal.store.store import FORMAT
+from requal.store.tables import FACTS
+from requal.version import VERSION
+from requal.wording import counted
+
+
+def publish(run: Run) -> RunAudit:
+    space, folder = run.space, run.space.store.root / "runs" / run.id
+    items, labels = space.overview(), space.db.first("labels/overview")
+    page = run.project.root / "reports" / "report.html"
+    audit = RunAudit(
+        name=run.project.settings.name,
+        run=run.id,
+        status=_status(run, labels),
+        time=space.now.isoformat(timespec="seconds"),
+        calls=run.grading.calls,
+        report=str(page),
+        synthetic=items["synthetic"],
+        results=run.results,
+        probes=run.probes,
+        notes=list(_notes(run, items, labels)),
+        next_steps=list(_next_steps(run, labels)),
+        steps=run.steps | {"report": "ran"},
+        **run.metrics.findings,
+    )
+    audit = explained(audit, run.project.settings.policy)
+    result = json.dumps(audit.to_dict(), allow_nan=False)
+    write_page(audit, page)
+    write_text(page.with_suffix(".json"), result)
+    write_text(folder / "result.json", result)
+    space.save_lock()
+    write_text(folder / "manifest.json", json.dumps(_manifest(run, audit), indent=2))
+    return audit
+
+
+def _status(run: Run, labels: dict[str, Any]) -> Literal["complete", "awaiting_labels", "incomplete"]:
+    if run.stops or any(result.ungraded for result in run.results):
+        return "incomplete"
+    return "complete" if labels["n_qualification"] else "awaiting_labels"
+
+
+def _manifest(run: Run, audit: RunAudit) -> dict[str, Any]:
+    """Any figure can be traced from here: its rows are those up to each table's `last_part`."""
+    space, settings = run.space, run.project.settings
+    return {
+        "format": FORMAT,
+        "run": run.id,
+        "time": audit.time,
+        "status": audit.status,
+        "requal": VERSION,
+        "code": code_version(),
+        "seed": settings.seed,
+        "policy": settings.policy.hash,
+        "sources": [{"source": f.source.identity, "file": f.name, "key": f.key} for f in run.inputs.items.files],
+        "label_sources": [source.path for source in settings.labels],
+        "rubrics": {rubric.name: rubric.version for rubric in run.project.rubrics},
+        "criteria": {name: criterion.version for name, criterion in run.project.criteria.items()},
+        "judges": [
+            {"judge": j, "criterion": c, "version": version} for (j, c), version in run.grading.versions.items()
+        ],
+        "last_part": dict(space.store.state(*FACTS.values())),
+        "derived": {name: path.relative_to(space.store.root).as_posix() for name, path in space.snapshots.items()},
+        "steps": audit.steps,
+        "calls": audit.calls.model_dump(),
+    }
+
+
+def _notes(run: Run, items: dict[str, Any], labels: dict[str, Any]) -> Iterator[str]:
+    if items["synthetic"]:
+        yield "The data is synthetic, so it says nothing of how these judges do on real traffic."
+    if labels["n_development"]:
+        held = counted(labels["n_development"], "label")
+        yield f'The figures are from the qualification split. {held} in the development split serve "requal try".'
+    if labels["n_departed"]:
+        gone = counted(labels["n_departed"], "labelled item")
+        yield f'{gone} left the sources and no longer count. If the files rotate, set "retain: true" on the source.'
+    if labels["n_set_aside"]:
+        yield f"Model labels on {counted(labels['n_set_aside'], 'item')} are set aside, as there are better ones."
+    if labels["n_reviews"]:
+        yield f"{counted(labels['n_reviews'], 'review')} made with a verdict on show enter no estimate."
+    if labels["n_arrived"]:
+        yield f"{counted(labels['n_arrived'], 'item')} arrived after the last sample; the next round draws from them."
+    if items["n_unsealed"]:
+        yield f"{counted(items['n_unsealed'], 'item')} of an acceptance source keep the split that they first got."
+    if run.project.settings.high_risk and not items["n_high_risk"]:
+        yield "No item matches high_risk. Check its value against the data."
+    for row in run.space.db.rows("ledger/versions_tried"):
+        if row["n_versions"] > 1 and (row["judge"], row["criterion"]) in run.grading.versions:
+            tried = f"{row['n_versions']} versions of {row['judge']} were tried on the labels of {row['criterion']}"
+            yield f"{tried}. Each try makes a lucky pass more likely, so tune on the development split."
+
+
+def _next_steps(run: Run, labels: dict[str, Any]) -> Iterator[str]:
+    for judge, reason in run.stops.items():
+        yield f'{judge} could not finish, and "requal run" resumes it. {reason}'
+    if not run.stops and any(result.ungraded for result in run.results):
+        yield 'some calls did not get through. "requal run" tries them again.'
+    for packet in run.packets:
+        form = Path(packet.files[0]).relative_to(run.project.root) if packet.files else packet.name
+        then = '"requal labels import FILE --kind human" and "requal run"'
+        yield f"have {packet.annotator} label {counted(packet.entries, 'item')} in {form}, then run {then}."
+    if labels["n_unresolved"]:
+        yield f'settle {counted(labels["n_unresolved"], "disagreement")} with "requal labels adjudicate".'
+    if not run.project.judges:
+        yield 'add a judge under "judges" in requal.yaml.'
+    open_roles = [r for r in run.results if not r.slice and r.next_role and r.decisions[r.next_role].more_labels]
+    if not run.packets and not labels["n_qualification"]:
+        yield 'no qualification item has a label. "requal sample" draws some to label.'
+    elif not run.packets and (wanting := [r for r in open_roles if r.support.labelled < r.support.items]):
+        yield f'"requal sample --role {wanting[0].next_role}" draws the labels that would settle {wanting[0].judge}.'
+    elif not run.packets and open_roles:
+        yield f"every item is labelled, so settling {open_roles[0].judge} takes more items."

@@ -1,0 +1,1 @@
+select case_id from long_cases order by position

@@ -1,0 +1,1 @@
+select distinct source, file from listings

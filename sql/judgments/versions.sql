@@ -1,0 +1,1 @@
+select judge, criterion, judge_version from version_rows

@@ -1,0 +1,1 @@
+select distinct revision from counted_votes where claim is not null

@@ -1,0 +1,1 @@
+select count(label) as n_labels from matched

@@ -1,0 +1,23 @@
+-- Grain: one row per subject (an item and criterion, or a claim of it) and annotator, and one for its last ruling.
+-- A model's labels give way to better ones: on that subject, and on the whole criterion once it has $enough.
+with current as (
+    select *, hash(item, criterion, claim) as subject, purpose = 'adjudication' as adjudicates
+    from standing
+    where current
+),
+
+better as (
+    select distinct criterion, subject from current where kind <> 'model'
+),
+
+well_labelled as (
+    select criterion from better group by criterion having count(*) >= $enough
+)
+
+select subject, item, revision, criterion, claim, annotator, adjudicates, label, notes, kind, blind, packet, labelled_at
+from current
+where kind <> 'model'
+    or (subject not in (select subject from better) and criterion not in (select criterion from well_labelled))
+qualify row_number() over (
+    partition by subject, adjudicates, case when not adjudicates then annotator end order by part desc, annotator
+) = 1

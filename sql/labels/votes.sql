@@ -1,0 +1,1 @@
+select subject, annotator, label, adjudicates from counted_votes

@@ -1,0 +1,1 @@
+select segment, slice_values, system from segments

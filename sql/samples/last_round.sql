@@ -1,0 +1,1 @@
+select coalesce(max(round), 0) as round from samples

@@ -1,0 +1,1 @@
+select count(distinct part) as n_batches from assignments where purpose = $purpose

@@ -1,0 +1,26 @@
+from requal.grading.freezing import freeze
+from requal.grading.grading import Shard
+from requal.pipeline import Run
+from requal.tasks.step import step
+
+
+def grade(run: Run, *, retry_errors: bool = False) -> None:
+    """A task for each judge and shard. One for each call would cost more than the call."""
+    prepare_judges(run)
+    for judge in run.project.judges:
+        for shard in run.grading.shards(judge, retry_errors=retry_errors):
+            if judge not in run.stops:
+                grade_shard.with_options(task_run_name=f"grade-{shard.name}")(run, shard)
+
+
+@step
+def prepare_judges(run: Run) -> None:
+    with run.step("grade"):
+        freeze(run.grading)
+        run.grading.record()
+
+
+@step
+def grade_shard(run: Run, shard: Shard) -> None:
+    with run.step("grade"), run.calling(shard.judge):
+        run.grading.grade_jobs(shard.judge, list(run.grading.jobs(shard)))

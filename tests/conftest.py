@@ -1,0 +1,33 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+# Tests never touch the developer's own Prefect profile or server.
+_prefect_home = tempfile.TemporaryDirectory(prefix="requal-tests-", ignore_cleanup_errors=True)
+os.environ["PREFECT_HOME"] = _prefect_home.name
+os.environ["PREFECT_PROFILES_PATH"] = str(Path(_prefect_home.name) / "profiles.toml")
+os.environ["PREFECT_API_URL"] = os.environ.get("TEST_PREFECT_API_URL", "")
+if not os.environ["PREFECT_API_URL"]:
+    del os.environ["PREFECT_API_URL"]
+
+
+@pytest.fixture(scope="session")
+def prefect_environment():
+    """The environment in which a subprocess uses this process's Prefect server, and so need not start one."""
+    from requal.flows.server import prefect_server
+
+    with prefect_server():
+        from prefect.settings import PREFECT_API_URL
+
+        url = PREFECT_API_URL.value()
+    return os.environ | {"PREFECT_API_URL": url}
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    folder = Path(__file__).absolute().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("The public data sets are not beside the checkout.")
+    return folder
