@@ -3,7 +3,7 @@
 from typing import Literal
 
 from requal.config.policy import ROLES, Role
-from requal.measures.figures import Figures, Measure, Record, Status
+from requal.measures.figures import Figures, Record, Status
 
 Outcome = Literal["qualified", "inconclusive", "not_qualified"]
 ProbeOutcome = Literal["flagged", "within_threshold", "low_power", "void", "errored", "skipped"]
@@ -47,17 +47,45 @@ class Result(Figures):
         return next((role for role in ROLES if self.supports[role] != "qualified"), None)
 
 
+class ProbeEffect(Record):
+    """What a flagged probe found when it was run again on fresh items."""
+
+    effect: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+    n: int = 0
+
+
+class ProbeExample(Record):
+    """One item as the judge first saw it, and as the probe changed it. Only `before` and `after` hold its text."""
+
+    id: str
+    before: str
+    after: str
+    verdict_before: str
+    verdict_after: str
+
+
 class ProbeResult(Record):
     judge: str
     criterion: str
     probe: str
     outcome: ProbeOutcome
     effect: float | None = None
+    lower: float | None = None
+    upper: float | None = None
     threshold: float
     n: int = 0
+    """The items, or clusters of them, that the effect rests on."""
     reason: str
-    interval: Measure | None = None
+    remedy: str | None = None
+    """What would let it run, or see more."""
+    baseline: float | None = None
+    """The share of its items that the judge passed before the change."""
+    rerun: ProbeEffect | None = None
+    details: dict[str, float] = {}
+    examples: list[ProbeExample] = []
     limits: bool = False
     """Whether it stops a role: flagged, and not cleared by its rerun."""
     pending: bool = False
-    """Skipped for now, as by the budget, although it applies."""
+    """It applies, but has not run to its end, as when the budget ran out. It neither passes nor fails."""
