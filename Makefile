@@ -22,7 +22,7 @@ lint: $(READY)
 LABEL_STUDIO ?= build/label-studio
 check-label-studio: $(READY)
 	test -d $(LABEL_STUDIO) || $(BIN)/uv venv -q --python $(BIN)/python $(LABEL_STUDIO)
-	$(BIN)/uv pip install -q --python $(LABEL_STUDIO)/bin/python label-studio
+	$(BIN)/uv pip install -q --upgrade --python $(LABEL_STUDIO)/bin/python label-studio
 	PYTHONPATH=tests $(BIN)/python tests/manual/label_studio_round_trip.py $(LABEL_STUDIO)
 
 pin:
