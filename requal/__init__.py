@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from requal.version import VERSION as __version__  # noqa: F401
 
 if TYPE_CHECKING:
+    from requal.authority.gate import gate as gate
     from requal.comparison.compare import compare as compare
     from requal.errors import InputError as InputError
     from requal.errors import Interrupted as Interrupted
@@ -40,6 +41,7 @@ _MODULES = {
     "estimate": "grading.preview",
     "requests": "grading.preview",
     "try_judge": "grading.trying",
+    "gate": "authority.gate",
     "InputError": "errors",
     "Interrupted": "errors",
     "RequalError": "errors",

@@ -5,7 +5,9 @@ from typing import Any, Literal
 from pydantic import Field
 
 from requal.authority.decisions import ProbeResult, Result
+from requal.authority.grants import Standing
 from requal.measures.figures import Findings, Record
+from requal.upkeep.findings import Bridge, CheckResult, Trend
 
 
 class Answer(Record):
@@ -59,3 +61,8 @@ class RunAudit(Audit):
     next_steps: list[str] = []
     steps: dict[str, Literal["ran", "unchanged"]] = {}
     """Which steps had work to do."""
+    grants: list[Standing] = []
+    """One also stands for the roles below it, down to the next that is listed."""
+    checks: list[CheckResult] = []
+    bridges: list[Bridge] = []
+    trends: list[Trend] = []

@@ -1,9 +1,11 @@
 """requal.lock: what runs freeze. With the config, it is all that `gate` and `score` need."""
 
+import json
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from requal.authority.grants import Grant, Refusal, Revocation
 from requal.config.rubric import Example
 from requal.errors import InputError
 from requal.files import write_text
@@ -33,6 +35,14 @@ class LockFile(BaseModel):
     format: int = LOCK_FORMAT
     frozen: dict[str, dict[str, Frozen]] = {}
     """By judge, then criterion."""
+    rubrics: dict[str, dict[int, str | None]] = {}
+    """The versions of each rubric that runs have seen, with a hash of those used for qualification."""
+    systems: list[str] = []
+    """The systems under test that runs have seen."""
+    grants: list[Grant] = []
+    """One also stands for the roles below it, down to the next that is listed."""
+    refusals: list[Refusal] = []
+    revocations: list[Revocation] = []
 
     def frozen_for(self, judge: str, criterion: str) -> Frozen:
         return self.frozen.get(judge, {}).get(criterion) or Frozen()
@@ -53,4 +63,16 @@ class LockFile(BaseModel):
         return lock
 
     def write(self, project_root: Path) -> None:
-        write_text(project_root / LOCK_NAME, self.model_dump_json(indent=2) + "\n")
+        write_text(project_root / LOCK_NAME, _laid_out(self.model_dump(mode="json")) + "\n")
+
+
+def _laid_out(value: object, depth: int = 0) -> str:
+    """JSON with a line for each field of a grant, so that a diff shows what changed and little else."""
+    if isinstance(value, dict) and value and (depth < 3 or any(isinstance(v, dict | list) for v in value.values())):
+        ends, lines = "{}", [f"{_laid_out(key)}: {_laid_out(part, depth + 1)}" for key, part in value.items()]
+    elif isinstance(value, list) and value:
+        ends, lines = "[]", [_laid_out(part, depth + 1) for part in value]
+    else:
+        return json.dumps(value, ensure_ascii=False)
+    indent = "\n" + "  " * depth
+    return ends[0] + ",".join(f"{indent}  {line}" for line in lines) + indent + ends[1]
