@@ -24,7 +24,11 @@ def read_rows(db: Database, pattern: Path, labels_file: Path | None, layout: Lay
     columns = layout.about_verdicts | (shared if labels_file else layout.about_items)
     optional = shared if labels_file else ()
     files = {path: read_table(path, columns, optional=optional, encoding=layout.encoding) for path in expand(pattern)}
-    labelled = _read_labels_file(labels_file, files, layout) if labels_file else files
+    labelled = files
+    if labels_file:
+        elsewhere = [name for name in shared if all(table[name].null_count == len(table) for table in files.values())]
+        files = {path: table.drop_columns(elsewhere) for path, table in files.items()}
+        labelled = _read_labels_file(labels_file, files, layout)
     scale = _scale(labelled, layout)
 
     tables = [_checked(table, path, layout, scale) for path, table in files.items()]
@@ -42,7 +46,7 @@ def _read_labels_file(path: Path, files: dict[Path, pa.Table], layout: Layout) -
     missing = {
         name: column
         for name, column in layout.about_items.items()
-        if all(name not in table.column_names or table[name].null_count == len(table) for table in files.values())
+        if all(name not in table.column_names for table in files.values())
     }
     key = {name: column for name, column in layout.key.items() if column}
     return {path: read_table(path, key | missing, optional=key.keys() - {"id"}, encoding=layout.encoding)}
@@ -72,7 +76,7 @@ def _scale(labelled: dict[Path, pa.Table], layout: Layout) -> Scale:
 def _checked(table: pa.Table, file: Path, layout: Layout, scale: Scale) -> pa.Table:
     columns = dict(zip(table.column_names, table.columns, strict=True))
     for name, column in (layout.about_items | layout.about_verdicts).items():
-        if name not in columns or (name not in layout.about_verdicts and table[name].null_count == len(table)):
+        if name not in columns:
             continue
         words = partial(read_words, table, name, scale=scale, file=file, column=column, how=HOW_TO_MAP)
         match name.partition("_")[0]:
@@ -98,7 +102,9 @@ def _weights(table: pa.Table, file: Path, column: str) -> pa.Array:
     weights = to_numbers(table["weight"], table[ROW], file=file, name=column)
     usable = pc.and_(pc.greater_equal(weights, 1e-12), pc.less_equal(weights, 1e12))
     cause = f"{{value}} in column {quoted(column)} is not a weight."
-    refuse_first(table, pc.invert(usable), "weight", file, cause, "Use 1 / the row's chance of being sampled.")
+    refuse_first(
+        table, pc.invert(usable).fill_null(True), "weight", file, cause, "Use 1 / the row's chance of being sampled."
+    )
     return weights
 
 

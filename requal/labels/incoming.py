@@ -62,7 +62,9 @@ def match_answers(
     assignments = {row["token"]: row for row in space.db.rows("labels/tokens")}
     place = {"file": os.path.relpath(file, project.root), "file_digest": file_digest(file)}
     rows = []
-    for answer in answers:
+    # A long text runs on over several rows of a sheet, and a labeller may fill in each.
+    distinct = {(answer.token, answer.annotator, normal(answer.label)): answer for answer in reversed(answers)}
+    for answer in sorted(distinct.values(), key=lambda answer: answer.row):
         assigned = assignments.get(answer.token)
         if assigned is None or assigned["criterion"] not in project.criteria:
             cause = f"packet_id {quoted(answer.token)} is on no packet of this project's criteria."
