@@ -37,6 +37,7 @@ def _levels(_context: click.Context, _parameter: click.Parameter, given: str | N
 @click.option("--design", type=click.Choice(["pointwise", "ordinal", "pairwise"]), default="pointwise")
 @click.option("--levels", callback=_levels, metavar="LOW-HIGH", help="An ordinal scale. Default: the labels' range.")
 @click.option("--pass-at", type=int, help="The lowest level that passes. Default: the first above the middle.")
+@click.option("--prevalence", "prevalences", multiple=True, type=float, help="Project to this failure rate.")
 @options.values
 @options.encoding
 @options.as_json
@@ -54,4 +55,4 @@ def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> Non
         from requal.report.page import write_page
 
         write_page(audit, html)
-    print_audit(audit, as_json=as_json)
+    print_audit(audit, as_json=as_json, outlooks=bool(layout["prevalences"]))

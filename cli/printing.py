@@ -10,6 +10,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from requal.cli.designs import choice_lines, design_lines
 from requal.cli.options import print_json
 from requal.measures.figures import Figures, Measure, Record
 from requal.report.answers import role_name
@@ -56,16 +57,18 @@ def span(measure: Measure) -> str:
     return f"{percent(measure.value)} ({percent(measure.lower)[:-1]}-{percent(measure.upper)[:-1]})"
 
 
-def print_audit(audit: Audit, *, as_json: bool) -> None:
+def print_audit(audit: Audit, *, as_json: bool, outlooks: bool = False) -> None:
     if as_json:
         print_json(audit.to_dict())
         return
     several = len({result.criterion for result in audit.results}) > 1
     for line in audit.headline:
         say(line, "bold")
+    for line in choice_lines(audit):
+        say(line)
     for answer in audit.answers:
         say(f"\n{answer.judge}{f' on {answer.criterion}' if several else ''} {answer.headline}.")
-        for detail in answer.details:
+        for detail in (*answer.details, *design_lines(audit, answer, outlooks=outlooks)):
             say(detail, indent=2)
     if audit.answers:
         say()

@@ -1,5 +1,7 @@
 from requal.grading.freezing import freeze
 from requal.grading.grading import Shard
+from requal.grading.thresholds import freeze_thresholds
+from requal.judges.versions import members_first
 from requal.pipeline import Run
 from requal.tasks.step import step
 
@@ -17,6 +19,10 @@ def grade(run: Run, *, retry_errors: bool = False) -> None:
 def prepare_judges(run: Run) -> None:
     with run.step("grade"):
         freeze(run.grading)
+        for judge in members_first(run.project):
+            if judge.thresholds == "auto":
+                with run.calling(judge.name):
+                    freeze_thresholds(run.grading, judge)
         run.grading.record()
 
 

@@ -11,6 +11,7 @@ from requal.comparison.evidence import table_evidence
 from requal.comparison.layout import Layout
 from requal.comparison.table import read_rows
 from requal.config.policy import Policy
+from requal.config.settings import PREVALENCES
 from requal.errors import InputError
 from requal.measures.measure import measure
 from requal.report.answers import explained
@@ -41,6 +42,7 @@ def compare(
     pass_at: int | None = None,
     values: Mapping[str, str] | None = None,
     encoding: str = "utf-8",
+    prevalences: Sequence[float] = (),
 ) -> Audit:
     """Measure the verdicts in the `judges` columns against `label`. The arguments are those of `requal compare`."""
     layout = Layout(
@@ -63,9 +65,11 @@ def compare(
         values=values or {},
         encoding=encoding,
     )
+    if not all(0 <= prevalence <= 1 for prevalence in prevalences):
+        raise InputError("a prevalence is a share from 0 to 1.", "For 5% failures, write --prevalence 0.05.")
     with Database() as db:
         rows, scale = read_rows(db, Path(table), Path(labels_file) if labels_file else None, layout)
-        metrics = measure(table_evidence(db, rows, scale, layout), len(rows))
+        metrics = measure(table_evidence(db, rows, scale, layout), len(rows), prevalences=prevalences or PREVALENCES)
     supports = [part.support for part in metrics.figures]
     if not any(support.labelled or support.unknown or support.unresolved for support in supports):
         raise InputError("no row has a label.", "Check --label.", file=Path(labels_file or table))

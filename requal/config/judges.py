@@ -102,6 +102,8 @@ class ColumnJudge(BaseJudge):
     """For pairs: a column with the slot picked when the same pair was shown in the other order."""
     repeats: Texts = ()
     """Columns with further verdicts on the same items."""
+    price: Price | None = None
+    """What each verdict cost, as `call`."""
 
 
 class CalledJudge(BaseJudge):

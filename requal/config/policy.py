@@ -77,3 +77,7 @@ class Costs(Section):
     false_pass: float = Field(default=10, ge=0)
     false_block: float = Field(default=2, ge=0)
     review: float = Field(default=1, ge=0)
+
+    def at(self, high_risk: bool) -> dict[str, float]:
+        false_pass = self.false_pass_high_risk if high_risk else self.false_pass
+        return {"false_pass": false_pass, "false_block": self.false_block, "review": self.review}

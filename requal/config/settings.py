@@ -11,6 +11,7 @@ from requal.config.policy import Costs, Policy, Role
 from requal.config.sources import LabelSource, Source
 
 PacketFormat = Literal["html", "xlsx", "csv", "label-studio"]
+PREVALENCES = (0.01, 0.05, 0.2, 0.5)
 
 
 class Splits(Section):
@@ -67,6 +68,8 @@ class Settings(Section):
     sampling: Sampling = Sampling()
     policy: Policy = Field(default_factory=Policy.default)
     costs: Costs = Costs()
+    prevalences: tuple[Share, ...] = PREVALENCES
+    """Failure rates at which to give the expected false passes and review load."""
     budget: Budget = Budget()
     traffic_sample: int = Field(default=500, ge=0)
     """How many new items each judge grades in a night."""

@@ -2,9 +2,10 @@
 
 import logging
 
+from requal.config.judges import Judge
 from requal.config.rubric import Criterion, Example
 from requal.grading.grading import Grading
-from requal.store.lockfile import Frozen
+from requal.judges.versions import consulted
 from requal.workspace import Workspace
 
 
@@ -16,12 +17,18 @@ def freeze(grading: Grading) -> None:
             wanted, frozen = judge.examples, space.lock.frozen_for(judge.name, criterion.id)
             holds = frozen.criterion_version == criterion.version and len(frozen.examples) == wanted
             if (wanted or frozen.examples) and not holds:
-                space.lock.frozen.setdefault(judge.name, {})[criterion.id] = _with_examples(space, criterion, wanted)
+                space.lock.freeze(judge.name, criterion.id, **_examples(space, criterion, wanted))
                 space.save_lock()
                 grading.fingerprint()
 
 
-def _with_examples(space: Workspace, criterion: Criterion, wanted: int) -> Frozen:
+def shown_examples(space: Workspace, judge: Judge) -> list[str]:
+    """The revisions whose labels the judge has seen, and which so cannot test it."""
+    frozen = [space.lock.frozen.get(member.name, {}) for member in consulted(space.project, judge)]
+    return [revision for each in frozen for part in each.values() for revision in part.example_revisions]
+
+
+def _examples(space: Workspace, criterion: Criterion, wanted: int) -> dict[str, object]:
     rows = space.db.rows("judgments/examples", criterion=criterion.id, most=wanted, seed=space.project.settings.seed)
     if len(rows) < wanted:
         short = f"A judge asks for {wanted} examples of {criterion.id}, and the development split has {len(rows)}."
@@ -41,4 +48,4 @@ def _with_examples(space: Workspace, criterion: Criterion, wanted: int) -> Froze
         for content in [contents[row["revision"]].only(criterion.fields)]
     ]
     revisions = tuple(row["revision"] for row in rows)
-    return Frozen(criterion_version=criterion.version, examples=tuple(examples), example_revisions=revisions)
+    return {"criterion_version": criterion.version, "examples": tuple(examples), "example_revisions": revisions}

@@ -4,11 +4,10 @@ import json
 
 from requal.errors import InputError, Interrupted
 from requal.files import write_text
-from requal.grading.freezing import freeze
+from requal.grading.freezing import freeze, shown_examples
 from requal.grading.grading import Grading
 from requal.hashing import digest
 from requal.inputs import Inputs
-from requal.judges.versions import consulted
 from requal.measures.figures import Disagreement, Figures, Record
 from requal.measures.measure import measure
 from requal.measures.stored import stored_evidence
@@ -50,9 +49,7 @@ def try_judge(project: Folder = ".", *, judge: str) -> Try:
                 raise InputError("the development split has no labels to try a judge on.", fix)
             freeze(grading)
             grading.grade(judge, split="development", labelled=True, retry_errors=True)
-            # A judge has seen the labels of its own examples.
-            frozen = [space.lock.frozen.get(member.name, {}) for member in consulted(space.project, tried)]
-            shown = [revision for each in frozen for part in each.values() for revision in part.example_revisions]
+            shown = shown_examples(space, tried)
             evidence = stored_evidence(grading, "development", judges=[judge], left_out=shown)
             metrics = measure(evidence, rows=0, listed=EVERY_DISAGREEMENT)
             if ungraded := max(figures.ungraded for figures in metrics.figures):

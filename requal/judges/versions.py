@@ -66,6 +66,11 @@ def consulted(project: Project, judge: Judge) -> Iterator[Judge]:
         yield from consulted(project, project.judge(name))
 
 
+def members_first(project: Project) -> list[Judge]:
+    """Every judge, each after those that it consults."""
+    return sorted(project.judges.values(), key=lambda judge: len(list(consulted(project, judge))))
+
+
 def is_recorded(project: Project, judge: Judge) -> bool:
     """Whether any of its verdicts were recorded beforehand, so that it cannot be asked again."""
     return any(isinstance(member, ColumnJudge) for member in consulted(project, judge))

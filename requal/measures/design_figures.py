@@ -30,6 +30,13 @@ class Ordinal(OfJudge):
     """The judge's raw scores against the raters' mean, on every rated item, whether or not the raters agree."""
 
 
+class Orders(OfJudge):
+    """Agreement on pairs, by the order in which they were shown."""
+
+    shown_ab: Measure
+    shown_ba: Measure
+
+
 class ReliabilityBin(Record):
     lower: float
     upper: float
@@ -137,7 +144,7 @@ class Saving(Record):
     last_stage: str
     items: int
     calls_saved: Measure
-    """The share of items that never reach the last stage."""
+    """The share of items, or of claims, that never reach the last stage."""
     errors_added: int
     """Items that the cascade gets wrong and the last stage does not."""
     errors_removed: int
@@ -193,7 +200,7 @@ class Cheapest(Record):
 class Choice(Record):
     criterion: str
     comparisons: list[PairedComparison]
-    """Every two judges."""
+    """Every two judges; of more than twelve, those with the highest kappa."""
     cheapest: list[Cheapest] = []
     """For each role above exploration that a judge reaches."""
     caution: str | None = None

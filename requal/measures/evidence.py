@@ -13,6 +13,7 @@ votes      subject (a case_id), annotator, label, adjudicates: the answers behin
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import pyarrow as pa
 
@@ -34,6 +35,11 @@ class Subject:
     criterion: str
     version: str | None = None
     recorded: bool = True
+
+    @property
+    def scope(self) -> dict[str, Any]:
+        """As the queries and the records name it."""
+        return {"judge": self.judge, "criterion": self.criterion}
 
 
 class Evidence:

@@ -10,6 +10,7 @@ from requal.measures.design_figures import (
     Combination,
     ErrorOverlap,
     FamilyGap,
+    Orders,
     Ordinal,
     Outlook,
     Usage,
@@ -186,6 +187,7 @@ class Findings(Record):
     labellers: list[Labellers] = []
     disagreements: list[Disagreement] = []
     ordinals: list[Ordinal] = []
+    orders: list[Orders] = []
     calibrations: list[Calibration] = []
     claims: list[Claims] = []
     citations: list[Citations] = []

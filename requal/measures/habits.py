@@ -41,9 +41,18 @@ def _share(by_cluster: dict[str, list[int]] | None, events: str, empty: str) -> 
     return share_by_cluster(hits, np.add(by_cluster["n_same"], by_cluster["n_changed"]) - hits, empty)
 
 
-def share_by_cluster(events: np.ndarray, others: np.ndarray, empty: str) -> Measure:
-    """A rate from each cluster's counts of equally weighted events and non-events."""
+def share_by_cluster(
+    events: np.ndarray,
+    others: np.ndarray,
+    empty: str,
+    cluster: np.ndarray | None = None,
+    weight: np.ndarray | None = None,
+    max_weight: float = 1,
+) -> Measure:
+    """A rate from each row's counts of events and non-events. By default each row is a cluster of weight 1."""
     counts = np.r_[events, others].astype(float)
-    unit, is_event = np.tile(np.arange(len(events)), 2), np.arange(len(counts)) < len(events)
-    tally = Tally(unit, unit * 0, unit * 0, counts, counts, np.ones(len(events)), 1.0)
+    row_unit = np.arange(len(events)) if cluster is None else np.unique(cluster, return_inverse=True)[1]
+    unit, is_event = np.tile(row_unit, 2), np.arange(len(counts)) < len(events)
+    weights = counts if weight is None else counts * np.tile(weight, 2)
+    tally = Tally(unit, unit * 0, unit * 0, counts, weights, np.ones(len(events)), max_weight)
     return Measure.share(tally, is_event, counts > 0, empty)

@@ -1,9 +1,11 @@
 """Every measure of every judge, pooled and per slice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from requal.config.settings import PREVALENCES
+from requal.measures.designs import measure_designs
 from requal.measures.evidence import BLANK, Evidence, Subject
 from requal.measures.figures import Check, Disagreement, Figures, Metrics, Support
 from requal.measures.habits import measure_habits
@@ -17,18 +19,21 @@ LISTED_DISAGREEMENTS = 100
 SHOWN_CHARACTERS = 1500
 
 
-def measure(evidence: Evidence, rows: int, listed: int = LISTED_DISAGREEMENTS) -> Metrics:
-    metrics = Metrics(rows=rows)
+def measure(
+    evidence: Evidence, rows: int, listed: int = LISTED_DISAGREEMENTS, prevalences: Sequence[float] = PREVALENCES
+) -> Metrics:
+    metrics, pooled = Metrics(rows=rows), {}
     for criterion in evidence.scales:
         supports = {
             row.pop("slice_id"): Support(**row) for row in evidence.db.rows("measures/support", criterion=criterion)
         }
         for subject in evidence.subjects:
             if subject.criterion == criterion:
-                _measure_subject(evidence, subject, {0: Support()} | supports, metrics)
+                pooled[subject] = _measure_subject(evidence, subject, {0: Support()} | supports, metrics)
                 metrics.disagreements += _disagreements(evidence, subject, listed)
         if labellers := audit_labellers(evidence, criterion):
             metrics.labellers.append(labellers)
+    measure_designs(evidence, pooled, prevalences, metrics)
     return metrics
 
 
@@ -41,7 +46,8 @@ def slice_tallies(evidence: Evidence, subject: Subject, supports: dict[int, Supp
     return tallies
 
 
-def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, Support], metrics: Metrics) -> None:
+def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, Support], metrics: Metrics) -> Tally:
+    """Add to `metrics`. Returns the pooled tally."""
     scope = {"judge": subject.judge, "criterion": subject.criterion}
     scale = evidence.scales[subject.criterion]
     tallies = slice_tallies(evidence, subject, supports)
@@ -62,6 +68,7 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
         )
     metrics.rankings += [pooled] if pooled else []
     metrics.habits.append(measure_habits(evidence, subject, tallies[0]))
+    return tallies[0]
 
 
 def _disagreements(evidence: Evidence, subject: Subject, most: int) -> Iterator[Disagreement]:

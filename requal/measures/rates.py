@@ -28,7 +28,7 @@ NONE_DECIDED = "no item has both a label and a decision"
 def slice_measures(tally: Tally, scale: Scale) -> dict[str, Any]:
     """The fields of `Figures` that come from counts."""
     levels = len(scale.decisions)
-    everything, decided = np.ones(len(tally.unit), dtype=bool), tally.verdict < levels
+    everything, decided = tally.everything, tally.verdict < levels
     fields = {
         "clusters": tally.clusters(decided),
         "confusion": _confusion(tally, scale),

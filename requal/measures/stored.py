@@ -12,6 +12,7 @@ from requal.grading.grading import Grading
 from requal.judges.versions import is_recorded
 from requal.measures.evidence import Evidence, Subject
 from requal.measures.figures import CHECKPOINT, Metrics
+from requal.measures.ladder import measure_ladder
 from requal.measures.measure import measure
 from requal.store.tables import SAMPLES
 
@@ -51,11 +52,13 @@ def measure_store(grading: Grading) -> Metrics:
         space.db.first("judgments/last_part"),
         list(grading.versions.items()),
         [sorted(criterion.scale.failing) for criterion in space.project.criteria.values()],
-        space.project.settings.model_dump(include={"costs", "systems", "judges"}),
+        space.project.settings.model_dump(include={"costs", "systems", "judges", "prevalences"}),
     )
 
     def write(path: Path) -> None:
-        metrics = measure(stored_evidence(grading), rows=space.overview()["n_items"])
+        evidence = stored_evidence(grading)
+        metrics = measure(evidence, rows=space.overview()["n_items"], prevalences=space.project.settings.prevalences)
+        measure_ladder(evidence, space.project, space.lock, metrics)
         write_text(path, metrics.model_dump_json(context=CHECKPOINT))
 
     return Metrics.model_validate_json(space.checkpoint("metrics", inputs, write, ".json").read_bytes())

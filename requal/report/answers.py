@@ -8,6 +8,7 @@ from requal.authority.decisions import Result
 from requal.config.policy import ROLES, Policy, Role
 from requal.measures.figures import Ranking
 from requal.report.audit import Answer, Audit
+from requal.report.choosing import advise
 from requal.wording import counted, percent, slice_name
 
 USES: dict[Role, str] = {
@@ -36,6 +37,7 @@ def explained(audit: AnyAudit, policy: Policy) -> AnyAudit:
             audit.answers += [_answer(parts, rankings.get((parts[0].judge, criterion))) for parts in judges]
         prefix = f"{criterion}: " if len(criteria) > 1 else ""
         audit.notes += [prefix + note for note in _label_notes(audit, judges[0][0])]
+    advise(audit)
     audit.policy, audit.policy_hash = policy.model_dump(exclude_none=True), policy.hash
     return audit
 

@@ -45,6 +45,14 @@ class Tally:
     def items(self, cells: Mask) -> int:
         return round(float((self.count * self.copies[self.unit])[cells].sum()))
 
+    @property
+    def everything(self) -> Mask:
+        return np.ones(len(self.unit), dtype=bool)
+
+    def total(self, cells: Mask) -> float:
+        """The weight in those cells."""
+        return float(self.copies @ self.by_unit(self.weight, cells))
+
     def clusters(self, cells: Mask) -> int:
         return round(float(self.copies[self.by_unit(self.count, cells) > 0].sum()))
 

@@ -29,6 +29,8 @@ class Frozen(BaseModel):
     example_revisions: tuple[str, ...] = ()
     thresholds: dict[str, Thresholds] = {}
     """Under `default`, and under `high_risk` if the project has that slice."""
+    thresholds_basis: str = ""
+    """A hash of the judge and the costs that they were chosen for."""
 
 
 class LockFile(BaseModel):
@@ -46,6 +48,10 @@ class LockFile(BaseModel):
 
     def frozen_for(self, judge: str, criterion: str) -> Frozen:
         return self.frozen.get(judge, {}).get(criterion) or Frozen()
+
+    def freeze(self, judge: str, criterion: str, **parts: object) -> None:
+        """Set some of what is frozen, and keep the rest."""
+        self.frozen.setdefault(judge, {})[criterion] = self.frozen_for(judge, criterion).model_copy(update=parts)
 
     @classmethod
     def read(cls, project_root: Path) -> "LockFile":

@@ -1,9 +1,10 @@
--- Grain: one row per labelled case, judge and trial. A case that a judge has not graded is its error, never a gap.
+-- Grain: one row per labelled or rated case, judge and trial. A case that a judge has not graded is its error, never a gap.
 with owed as (
     select case_rows.case_id, case_rows.revision, versions.criterion, versions.judge
     from case_rows
     inner join versions using (criterion)
-    where case_rows.label <> 'abstain' and list_contains($judges::varchar[], versions.judge)
+    where (case_rows.label <> 'abstain' or case_rows.mean_level is not null)
+        and list_contains($judges::varchar[], versions.judge)
 )
 
 select

@@ -1,0 +1,76 @@
+"""The lines that only some judges get on the terminal. The report and the JSON hold the rest."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from requal.measures.design_figures import BandCost, OfJudge
+from requal.measures.records import Measure
+from requal.report.answers import role_name
+from requal.report.audit import Answer, Audit
+from requal.wording import counted, percent
+
+Found = TypeVar("Found", bound=OfJudge)
+
+
+def choice_lines(audit: Audit) -> Iterator[str]:
+    for choice in audit.choices:
+        on = f"{choice.criterion}: " if len(audit.choices) > 1 else ""
+        if choice.caution:
+            yield on + choice.caution
+        for best in choice.cheapest[-1:] if choice.comparisons else ():
+            if best.cost_per_1000 is not None:
+                unknown = f" No price is set for {', '.join(best.unpriced)}." if best.unpriced else ""
+                cost = f"{best.cost_per_1000:,.4g} for 1,000 items"
+                yield f"{on}The cheapest judge for {role_name(best.role)} is {best.judge}, at {cost}.{unknown}"
+
+
+def design_lines(audit: Audit, answer: Answer, *, outlooks: bool) -> Iterator[str]:
+    def own(records: Sequence[Found]) -> list[Found]:
+        return [found for found in records if (found.judge, found.criterion) == (answer.judge, answer.criterion)]
+
+    for ordinal in own(audit.ordinals):
+        quadratic = _number(audit.result(answer.judge, answer.criterion).quadratic_kappa)
+        yield f"Quadratic kappa {quadratic}, alpha {_number(ordinal.alpha)}, Spearman {_number(ordinal.spearman)}."
+    for orders in own(audit.orders):
+        yield f"Right on {_count(orders.shown_ab)} shown AB, and {_count(orders.shown_ba)} shown BA."
+    for claims in own(audit.claims):
+        rates = f"{percent(claims.false_pass.value)} of the false and fails {percent(claims.false_block.value)}"
+        yield f"Of {counted(claims.labelled, 'claim')}, it passes {rates} of the true."
+    for cited in own(audit.citations):
+        if cited.invented.numerator:
+            yield f"{_count(cited.invented)} of its citations are not in the item."
+    for found in own(audit.calibrations):
+        yield f"Its {found.source}: AUC {_number(found.auc)}, Brier {_number(found.brier)}, ECE {found.ece:.3f}."
+        yield from (_band_line(band) for band in found.thresholds)
+    for gap in own(audit.family_gaps):
+        if (gap.gap.lower or 0) > 0:
+            own_rate, other_rate = percent(gap.own.value), percent(gap.others.value)
+            yield f"It errs on {own_rate} of its own family's answers, and on {other_rate} of the others'."
+    for combined in own(audit.combinations):
+        yield f"It leaves {_count(combined.review_queue)} items to a person."
+        if saving := combined.saving:
+            errors = f"{counted(saving.errors_added, 'error')} ({saving.false_passes_added:,} false passes)"
+            saved = f"it saves {percent(saving.calls_saved.value)} of that judge's calls"
+            yield f"Beside {saving.last_stage} alone, {saved}, adds {errors} and removes {saving.errors_removed:,}."
+    for at in (at for outlook in own(audit.outlooks) if outlooks for at in outlook.projections):
+        passes = f"{at.false_passes_per_1000:.1f} false passes in 1,000 (at most {at.false_passes_per_1000_upper:.1f})"
+        yield f"At {percent(at.prevalence)} failures, expect {passes} and {percent(at.review_load)} for review."
+
+
+def _band_line(band: BandCost) -> str:
+    opening = "At high risk it" if band.risk == "high_risk" else "It"
+    passes = f"passes from {band.pass_from:g}" if band.pass_from <= 1 else "passes nothing"
+    cost = (
+        ""
+        if band.expected_cost is None
+        else f": cost {band.expected_cost:.2f} an item, against {band.review_cost:g} for review"
+    )
+    return f"{opening} fails below {band.fail_below:g} and {passes}{cost}."
+
+
+def _number(measure: Measure | None) -> str:
+    return "n/a" if measure is None or measure.value is None else f"{measure.value:.3f}"
+
+
+def _count(measure: Measure) -> str:
+    return f"{measure.numerator:,}/{measure.denominator:,}"
