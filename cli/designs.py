@@ -40,7 +40,8 @@ def design_lines(audit: Audit, answer: Answer, *, outlooks: bool) -> Iterator[st
         if cited.invented.numerator:
             yield f"{_count(cited.invented)} of its citations are not in the item."
     for found in own(audit.calibrations):
-        yield f"Its {found.source}: AUC {_number(found.auc)}, Brier {_number(found.brier)}, ECE {found.ece:.3f}."
+        some = f", on the {counted(found.items, 'item')} with one" if found.without else ""
+        yield f"Its {found.source}{some}: AUC {_number(found.auc)}, Brier {_number(found.brier)}, ECE {found.ece:.3f}."
         yield from (_band_line(band) for band in found.thresholds)
     for gap in own(audit.family_gaps):
         if (gap.gap.lower or 0) > 0:
