@@ -69,7 +69,7 @@ def _alpha(tally: Tally, levels: int) -> Measure:
         label=np.r_[label, verdict],
         verdict=np.r_[verdict, label],
         count=np.tile(count, 2),
-        weight=np.tile(weight, 2) * to_items,
+        weight=np.tile(weight, 2).astype(float) * to_items,
         max_weight=tally.max_weight * to_items,
     )
     return Measure.of(krippendorff_alpha(both_ways, levels, ordinal=True), items, "every rating is the same")
