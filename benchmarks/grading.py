@@ -7,8 +7,8 @@ Inspect AI is installed under build/ on first use.
 """
 
 import argparse
+import asyncio
 import json
-import os
 import resource
 import subprocess
 import sys
@@ -53,31 +53,28 @@ def requal_client(url, concurrency, folder):
 
 
 def inspect_client(url, concurrency, folder):
-    import inspect_ai
-    from inspect_ai.dataset import Sample
-    from inspect_ai.model import ModelOutput
-    from inspect_ai.scorer import model_graded_qa
-    from inspect_ai.solver import solver
+    """The scorer alone. Inside `inspect eval` it costs more, as each sample is also set up and logged."""
+    from inspect_ai.model import GenerateConfig, ModelName, ModelOutput, get_model
+    from inspect_ai.scorer import CORRECT, Target, model_graded_qa
+    from inspect_ai.solver import TaskState
 
-    @solver
-    def recorded_answer():
-        async def solve(state, generate):
-            state.output = ModelOutput.from_content("recorded", state.metadata["answer"])
-            return state
+    name, config = "openai-api/local/small", GenerateConfig(max_connections=concurrency)
+    score = model_graded_qa(model=get_model(name, base_url=url, api_key="none", config=config))
+    runner = asyncio.Runner()
 
-        return solve
+    async def work(numbers):
+        passes = 0
+        for i in numbers:
+            question, answer, reference = item(i)
+            output = ModelOutput.from_content(name, answer)
+            state = TaskState(ModelName(name), i, 1, question, [], output=output)
+            passes += (await score(state, Target(reference))).value == CORRECT
+        return passes
 
-    def grade(numbers):
-        samples = [Sample(input=q, target=target, metadata={"answer": a}) for q, a, target in map(item, numbers)]
-        task = inspect_ai.Task(dataset=samples, solver=recorded_answer(), scorer=model_graded_qa())
-        # No display and no live log. It keeps each sample, as requal keeps each reply.
-        quiet = {"display": "none", "log_realtime": False, "log_dir": str(folder)}
-        model = {"model": "openai-api/local/small", "model_base_url": url, "max_connections": concurrency}
-        (log,) = inspect_ai.eval(task, **model, **quiet)
-        return round(log.results.scores[0].metrics["accuracy"].value * log.results.completed_samples)
+    async def grade(numbers):
+        return sum(await asyncio.gather(*(work(numbers) for _ in range(concurrency))))
 
-    os.environ["LOCAL_API_KEY"] = "none"
-    return grade
+    return lambda numbers: runner.run(grade(iter(numbers)))
 
 
 CLIENTS = {"requal": requal_client, "Inspect AI": inspect_client}

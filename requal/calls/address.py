@@ -46,9 +46,11 @@ class Address:
 
     @property
     def key_variable(self) -> str | None:
-        # The provider's key is never sent to another host unasked.
+        """Unasked, the provider's usual key goes only to the provider, or to a gateway on this machine."""
+        usual = self._protocol.key_variable
         is_provider = self.url.origin() == URL(self._protocol.base_url).origin()
-        return self._judge.api_key_env or (self._protocol.key_variable if is_provider else None)
+        is_gateway = _is_loopback(self.url.host or "") and os.environ.get(usual, "").strip()
+        return self._judge.api_key_env or (usual if is_provider or is_gateway else None)
 
     @cached_property
     def headers(self) -> dict[str, str]:

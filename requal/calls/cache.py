@@ -16,7 +16,7 @@ CACHE_FORMAT = 1
 _WAIT_SECONDS = 60
 
 _SCHEMA = f"""
-create table if not exists replies (key blob primary key, reply text not null);
+create table if not exists replies (key blob primary key, reply text not null) without rowid;
 create table if not exists spending (day text primary key, calls integer, tokens integer, money real) without rowid;
 pragma user_version = {CACHE_FORMAT};
 """

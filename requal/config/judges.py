@@ -134,7 +134,7 @@ class ModelJudge(CalledJudge):
     base_url: str | None = None
     """Default: the provider's own. `${NAME}` is read from the environment."""
     api_key_env: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
-    """The variable that holds the key. Default: the provider's usual one, on the provider's own host only."""
+    """The variable that holds the key. Default: the provider's usual one, for its own host or this machine."""
     headers: dict[str, Text] = {}
     """Sent with each request. `${NAME}` is read from the environment."""
     params: dict[str, JsonValue] = {}
@@ -149,6 +149,16 @@ class ModelJudge(CalledJudge):
     retries: int = Field(default=5, ge=0, le=100)
     requests_per_minute: float | None = Field(default=None, gt=0)
     tokens_per_minute: float | None = Field(default=None, gt=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_misplaced_keys(cls, keys: Any) -> Any:
+        for key in keys if isinstance(keys, dict) else ():
+            if key in ("temperature", "max_tokens", "max_completion_tokens", "top_p", "seed", "reasoning_effort"):
+                raise ValueError(f'{key} is sent to the model, so write it as "params: {{{key}: ...}}"')
+            if key == "api_key":
+                raise ValueError("a key does not belong in this file. Name its variable with api_key_env")
+        return keys
 
     @model_validator(mode="after")
     def _keys_fit(self) -> Self:

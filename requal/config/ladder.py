@@ -3,8 +3,9 @@
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING
 
-from requal.config.judges import CascadeJudge, ColumnJudge, Judge, ModelJudge
+from requal.config.judges import CalledJudge, CascadeJudge, ColumnJudge, Judge, ModelJudge
 from requal.errors import quoted, suggest
+from requal.scale import ERROR
 
 if TYPE_CHECKING:
     from requal.config.project import Project
@@ -29,6 +30,12 @@ def _check_options(project: "Project", judge: Judge) -> None:
     name = quoted(judge.name)
     if judge.examples and not isinstance(judge, ModelJudge):
         raise project.judge_error(judge, "examples", f"{name} has no prompt to put examples in.", "Remove the key.")
+    if isinstance(judge, CalledJudge):
+        scales = [criterion.scale for criterion in project.criteria_of(judge)]
+        for label in judge.values.values():
+            if label != ERROR and not any(scale.read(label) for scale in scales):
+                known = (outcome for scale in scales for outcome in scale.outcomes)
+                raise project.judge_error(judge, "values", f"{quoted(label)} is not a label.", suggest(label, known))
     if judge.thresholds and isinstance(judge, ColumnJudge) and judge.score is None:
         raise project.judge_error(judge, "thresholds", f"{name} has thresholds but no score.", 'Add "score: COLUMN".')
     if judge.thresholds and not any(c.design in ("pointwise", "claims") for c in project.criteria_of(judge)):

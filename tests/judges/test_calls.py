@@ -265,10 +265,24 @@ def test_the_key_is_sent_and_never_kept_or_shown(tmp_path, provider, monkeypatch
     assert b"team-secret" not in kept
 
 
-def test_the_providers_key_is_not_sent_to_another_host(tmp_path, provider, monkeypatch):
+@pytest.mark.parametrize(
+    ("base_url", "sent"), [(None, True), ("http://localhost:1", True), ("https://other.invalid", False)]
+)
+def test_the_providers_key_is_not_meant_for_another_host(tmp_path, provider, monkeypatch, base_url, sent):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    grade(make_project(tmp_path, [model_judge(provider)]), [1])
-    assert "authorization" not in provider.requests[0].headers
+    project = make_project(tmp_path, [model_judge(provider, base_url=base_url)])
+    with open_engine(project) as engine:
+        (unsent,) = engine.requests("judge", jobs_for(project, [1])[0])
+    assert ("authorization" in unsent["headers"]) == sent
+
+
+def test_a_proxy_is_used_for_other_hosts_and_not_for_this_machine(tmp_path, provider, monkeypatch):
+    with Provider(lambda asked: verdict("abstain")) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        monkeypatch.setenv("no_proxy", "")
+        judges = [model_judge(provider), model_judge(provider, name="far", base_url="http://other.invalid")]
+        project = make_project(tmp_path, judges)
+        assert (verdicts(project, [2]), verdicts(project, [2], "far")) == (["pass"], ["abstain"])
 
 
 def test_a_key_is_needed_only_for_calls_that_are_not_cached(tmp_path, provider, monkeypatch):

@@ -162,7 +162,9 @@ def test_a_cascade_of_recorded_judges_counts_each_that_it_consults(tmp_path):
         (python_judge(examples=3), "no prompt"),
         ({"type": "openai", "model": "m", "parser": {"regex": "("}}, "regex is not valid"),
         ({"type": "openai", "model": "m", "api_key_env": "sk-secret"}, "api_key_env"),
-        ({"type": "openai", "model": "m", "temperature": 0}, "not a known key"),
+        ({"type": "openai", "model": "m", "temperature": 0}, "params: {temperature"),
+        ({"type": "openai", "model": "m", "api_key": "sk-secret"}, "api_key_env"),
+        (python_judge(values={"ok": "pas"}), 'Did you mean "pass"?'),
         ({"type": "anthropic", "model": "m", "logprobs": True}, "no logprobs"),
     ],
 )
