@@ -1,0 +1,96 @@
+"""The flow as a whole process: the demo, growth with recorded judgments, reruns, and ingest.
+
+python benchmarks/pipeline.py [--judgments 100000 1000000 10000000]
+"""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import REQUAL, measured, write_answers
+
+JUDGES = 10
+RUBRIC = {"name": "ships", "criteria": [{"id": "correct", "question": "Is the year right?"}]}
+INGEST = """
+import sys
+from requal.inputs import Inputs
+from requal.workspace import Workspace
+with Workspace(sys.argv[1]) as space, Inputs(space).stored():
+    print(space.overview()["n_items"])
+"""
+
+
+def project(folder, items, judges):
+    """With judges, every item has a label and a recorded verdict from each."""
+    folder.mkdir()
+    write_answers(folder / "answers-1.csv", items, max(judges, 1))
+    config = {
+        "name": "ships",
+        "sources": [{"path": "answers-*.csv", "columns": {"system": "system"}, "slices": ["language"]}],
+        "labels": [{"path": "answers-*.csv", "kind": "program"}] if judges else [],
+        "rubrics": ["rubric.yaml"],
+        "judges": [{"name": f"judge_{k}", "type": "column", "column": f"judge_{k}"} for k in range(judges)],
+    }
+    (folder / "requal.yaml").write_text(json.dumps(config))
+    (folder / "rubric.yaml").write_text(json.dumps(RUBRIC))
+    return folder
+
+
+def ingest(folder, items):
+    def stored(expected):
+        cost = measured(sys.executable, "-c", INGEST, made)
+        if int(cost.printed) != expected:
+            sys.exit(f"{cost.printed} items were stored, not {expected}.")
+        return cost
+
+    made = project(folder / "ingest", items, judges=0)
+    print(f"| Ingest and validate {items:,} items | {stored(items)} |", flush=True)
+    write_answers(made / "answers-2.csv", 1000, 1, start=items)
+    print(f"| Add 1,000 in a new file | {stored(items + 1000)} |", flush=True)
+    more = write_answers(folder / "more.csv", 1000, 1, start=items + 1000).read_text().partition("\n")[2]
+    with (made / "answers-1.csv").open("a") as file:
+        file.write(more)
+    print(f"| Add 1,000 to the end of the large file | {stored(items + 2000)} |", flush=True)
+
+
+def flows(folder, sizes):
+    from requal.flows.server import prefect_server
+
+    with prefect_server():
+        from prefect.settings import PREFECT_API_URL
+
+        served = {"env": os.environ | {"PREFECT_API_URL": PREFECT_API_URL.value()}}
+        for judgments in sizes:
+            made = project(folder / str(judgments), judgments // JUDGES, JUDGES)
+            first, again = (measured(REQUAL, "run", "--project", made, "--json", **served) for _ in range(2))
+            if json.loads(first.printed)["results"] != json.loads(again.printed)["results"]:
+                sys.exit("The rerun gave other results.")
+            size = (made / "reports" / "report.html").stat().st_size / 1e6
+            print(f"| `run`, {judgments:,} recorded judgments (report: {size:.1f} MB) | {first} |")
+            print(f"| The same, unchanged | {again} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--judgments", type=int, nargs="*", default=[100_000, 1_000_000, 10_000_000])
+    parser.add_argument("--ingest", type=int, default=1_000_000, help="items; 0 leaves it out")
+    parser.add_argument("--no-demo", action="store_true")
+    options = parser.parse_args()
+    print("| Job | Time | Peak memory |\n|---|--:|--:|")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        os.environ["PREFECT_HOME"] = str(folder / "prefect")
+        if not options.no_demo:
+            cost = measured(REQUAL, "demo", folder / "demo")
+            print(f"| `requal demo`, with Prefect's first start | {cost} |", flush=True)
+        if options.ingest:
+            ingest(folder, options.ingest)
+        if options.judgments:
+            flows(folder, options.judgments)
+
+
+if __name__ == "__main__":
+    main()
