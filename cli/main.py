@@ -1,5 +1,6 @@
 """The `requal` command. Each subcommand imports what it needs only when it runs."""
 
+import gc
 import logging
 from typing import Any
 
@@ -38,6 +39,8 @@ def main() -> None:
     \b
     Exit codes: 0 done or granted, 1 refused, 2 bad input, 3 inconclusive, 4 could not finish (run it again).
     """
+    # Importing the libraries makes millions of lasting objects, and at its usual pace the collector keeps rescanning them.
+    gc.set_threshold(100_000)
     log = logging.getLogger("requal")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)

@@ -1,8 +1,11 @@
+import gc
 import os
 import tempfile
 from pathlib import Path
 
 import pytest
+
+gc.set_threshold(100_000)  # as the command line does
 
 # Tests never touch the developer's own Prefect profile or server.
 _prefect_home = tempfile.TemporaryDirectory(prefix="requal-tests-", ignore_cleanup_errors=True)

@@ -29,7 +29,10 @@ def table_evidence(db: Database, rows: pa.Table, scale: Scale, layout: Layout) -
     ]
     db.register("vote_rows", pa.concat_tables(votes))
     db.view("votes", "compare/votes")
-    db.define("resolved", "labels/resolve")
+    if len(votes) > 1:
+        db.define("resolved", "labels/resolve")
+    else:
+        db.view("resolved", "compare/only_votes")
     db.register("item_rows", items)
     db.view("case_rows", "compare/case_rows")
 

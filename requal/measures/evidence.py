@@ -12,6 +12,7 @@ votes      subject (a case_id), annotator, label, adjudicates: the answers behin
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -60,6 +61,19 @@ class Evidence:
         db.define("segments", "measures/segments")
         self.slices = self._number_slices()
         db.view("graded", "measures/graded")
+        self._focus: Subject | None = None
+
+    def focus(self, subject: Subject) -> Database:
+        """The database, with the table `focused` holding this subject's rows of `graded`."""
+        if subject != self._focus:
+            self.db.define("focused", "measures/focused", judge=subject.judge, criterion=subject.criterion)
+            self._focus = subject
+        return self.db
+
+    @cached_property
+    def has_repeats(self) -> bool:
+        """Whether any item was graded more than once."""
+        return bool(self.db.first("measures/has_repeats")["has_repeats"])
 
     def _number_slices(self) -> list[Slice]:
         """Pooled first; then each value of each column; then each two columns together, `system` aside."""

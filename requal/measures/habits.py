@@ -15,12 +15,13 @@ def measure_habits(evidence: Evidence, subject: Subject, tally: Tally) -> Habits
     binary = at_threshold(tally, evidence.scales[subject.criterion])
     decided = (binary.verdict < 2) & (evidence.scales[subject.criterion].design != "pairwise")
     wrong, failure = binary.label != binary.verdict, binary.label == 0
-    found = evidence.db.first("measures/correlations", **scope)
+    found = evidence.focus(subject).first("measures/correlations")
 
     def correlation(name: str, undefined: str) -> Measure:
         return Measure.of(correlation_interval(found[name], binary.clusters(decided)), found["n_items"], undefined)
 
-    again = {row["contrast"]: row for row in evidence.db.rows("measures/regraded", **scope)}
+    regraded = evidence.db.rows("measures/regraded", **scope) if evidence.has_repeats else []
+    again = {row["contrast"]: row for row in regraded}
     no_length = "it needs outputs of different lengths, some passing and some failing"
     return Habits(
         **scope,

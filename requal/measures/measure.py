@@ -38,7 +38,7 @@ def measure(
 
 
 def slice_tallies(evidence: Evidence, subject: Subject, supports: dict[int, Support]) -> dict[int, Tally]:
-    rows = evidence.db.arrays("measures/tally", judge=subject.judge, criterion=subject.criterion)
+    rows = evidence.focus(subject).arrays("measures/tally")
     tallies = {}
     for slice_id, support in supports.items():
         start, end = np.searchsorted(rows["slice_id"], [slice_id, slice_id + 1])
@@ -51,7 +51,7 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
     scope = {"judge": subject.judge, "criterion": subject.criterion}
     scale = evidence.scales[subject.criterion]
     tallies = slice_tallies(evidence, subject, supports)
-    ungraded = evidence.db.first("measures/ungraded", **scope)["n_ungraded"]
+    ungraded = evidence.focus(subject).first("measures/ungraded")["n_ungraded"]
     pooled = rank_systems(evidence, subject)
     for slice_id, tally in tallies.items():
         metrics.figures.append(
@@ -73,7 +73,8 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
 
 def _disagreements(evidence: Evidence, subject: Subject, most: int) -> Iterator[Disagreement]:
     scope = {"judge": subject.judge, "criterion": subject.criterion}
-    for row in evidence.db.rows("measures/disagreements", **scope, most=most, characters=SHOWN_CHARACTERS):
+    db = evidence.focus(subject)
+    for row in db.rows("measures/disagreements", judge=subject.judge, most=most, characters=SHOWN_CHARACTERS):
         values = zip(evidence.slice_columns, row.pop("slice_values"), strict=True)
         yield Disagreement(**scope, **row, slice={name: value or BLANK for name, value in values})
 

@@ -17,9 +17,12 @@ def rank_systems(evidence: Evidence, subject: Subject, slice_id: int = 0) -> Ran
     names = sorted(part["system"] for part in evidence.slices if "system" in part)
     if len(names) < 2:
         return None
-    scope = {"judge": subject.judge, "criterion": subject.criterion, "slice_id": slice_id}
-    rows = evidence.db.arrays("measures/system_scores", systems=names, blank=BLANK, **scope)
-    present, system = np.unique(rows["system"], return_inverse=True)
+    rows = evidence.focus(subject).arrays("measures/system_scores", systems=names, blank=BLANK, slice_id=slice_id)
+    # A fixed order fixes the bootstrap's groups and the rounding of sums.
+    order = np.argsort(rows["cluster"] + rows["system"].astype(np.uint64))
+    rows = {name: column[order] for name, column in rows.items()}
+    present = np.flatnonzero(np.bincount(rows["system"]))
+    system = np.searchsorted(present, rows["system"])
     if len(present) < 2:
         return None
     names = [names[position] for position in present]

@@ -2,8 +2,8 @@
 -- Rounded, since the order in which threads add up would otherwise show in the last digits.
 with decided as (
     select length, weight, label_passes::int as good, verdict_passes::int as passed, abs(good - passed) as wrong
-    from graded
-    where judge = $judge and criterion = $criterion and verdict_passes is not null
+    from focused
+    where verdict_passes is not null
 )
 
 select

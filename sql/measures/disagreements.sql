@@ -1,8 +1,8 @@
 -- Grain: one row per listed case on which one judge differs from the label: false passes first, errors last.
 with listed as materialized (
     select case_id, case when verdict_passes and not label_passes then 0 when decided then 1 else 2 end as rank
-    from graded
-    where judge = $judge and criterion = $criterion and verdict <> label and not ungraded
+    from focused
+    where verdict <> label and not ungraded
     order by rank, hash(cluster, label), case_id
     limit $most
 )

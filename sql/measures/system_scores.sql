@@ -1,5 +1,5 @@
 -- Grain: one row per cluster and system, over the labelled items of one slice that one judge decided.
--- `system` is a position in $systems. Rows are in order, which fixes the bootstrap's groups.
+-- `system` is a position in $systems. The low byte of `cluster` is left free for it.
 with systems as (
     select segment, list_position($systems, coalesce(system, $blank)) - 1 as system
     from segments
@@ -8,14 +8,13 @@ with systems as (
 )
 
 select
-    graded.cluster,
+    focused.cluster - focused.cluster % 256::ubigint as cluster,
     systems.system,
     count(*) as n_items,
     sum(weight) as weight,
     sum(weight * label_passes::int) / sum(weight) as by_labels,
     sum(weight * verdict_passes::int) / sum(weight) as by_judge
-from graded
+from focused
 inner join systems using (segment)
-where judge = $judge and criterion = $criterion and verdict_passes is not null
-group by graded.cluster, systems.system
-order by graded.cluster, systems.system
+where verdict_passes is not null
+group by focused.cluster, systems.system

@@ -1,10 +1,9 @@
 -- Grain: one row per slice, unit, label, verdict and weight, for one judge and criterion.
 -- Clusters with the same contents are one unit with several copies, so a million independent items are a few rows.
 with members as not materialized (
-    select slice_members.slice_id, graded.cluster, graded.label, graded.verdict, graded.weight
-    from graded
+    select slice_members.slice_id, focused.cluster, focused.label, focused.verdict, focused.weight
+    from focused
     inner join slice_members using (segment)
-    where graded.judge = $judge and graded.criterion = $criterion
 ),
 
 contents as (

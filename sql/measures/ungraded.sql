@@ -1,1 +1,1 @@
-select count(*) as n_ungraded from graded where judge = $judge and criterion = $criterion and ungraded
+select count(*) as n_ungraded from focused where ungraded
