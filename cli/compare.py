@@ -1,6 +1,9 @@
 """`requal compare`."""
 
 import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +19,17 @@ def _levels(_context: click.Context, _parameter: click.Parameter, given: str | N
     if not (ends := re.fullmatch(r"(-?\d{1,3})-(\d{1,3})", given)):
         raise click.BadParameter("write the lowest and the highest level, as in 1-5.")
     return range(int(ends[1]), int(ends[2]) + 1)
+
+
+@contextmanager
+def _without_pandas() -> Iterator[None]:
+    """Arrow imports pandas only to ask whether a value is one of its types, which is much of a small job's time."""
+    hidden = sys.modules.setdefault("pandas", None) is None  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if hidden:
+            del sys.modules["pandas"]
 
 
 @click.command()
@@ -50,7 +64,8 @@ def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> Non
     """
     from requal.cli.printing import print_audit
 
-    audit = requal.compare(table, **layout)
+    with _without_pandas():
+        audit = requal.compare(table, **layout)
     if html:
         from requal.report.page import write_page
 

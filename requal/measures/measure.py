@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from requal.config.settings import PREVALENCES
 from requal.measures.designs import measure_designs
@@ -23,6 +24,7 @@ def measure(
     evidence: Evidence, rows: int, listed: int = LISTED_DISAGREEMENTS, prevalences: Sequence[float] = PREVALENCES
 ) -> Metrics:
     metrics, pooled = Metrics(rows=rows), {}
+    disagreeing: list[pa.Table] = []
     for criterion in evidence.scales:
         supports = {
             row.pop("slice_id"): Support(**row) for row in evidence.db.rows("measures/support", criterion=criterion)
@@ -30,9 +32,12 @@ def measure(
         for subject in evidence.subjects:
             if subject.criterion == criterion:
                 pooled[subject] = _measure_subject(evidence, subject, {0: Support()} | supports, metrics)
-                metrics.disagreements += _disagreements(evidence, subject, listed)
+                which = {"judge": subject.judge, "number": len(disagreeing), "most": listed}
+                disagreeing.append(evidence.focus(subject).table("measures/disagreeing", **which))
         if labellers := audit_labellers(evidence, criterion):
             metrics.labellers.append(labellers)
+    if disagreeing:
+        metrics.disagreements += _disagreements(evidence, pa.concat_tables(disagreeing))
     measure_designs(evidence, pooled, prevalences, metrics)
     return metrics
 
@@ -71,12 +76,11 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
     return tallies[0]
 
 
-def _disagreements(evidence: Evidence, subject: Subject, most: int) -> Iterator[Disagreement]:
-    scope = {"judge": subject.judge, "criterion": subject.criterion}
-    db = evidence.focus(subject)
-    for row in db.rows("measures/disagreements", judge=subject.judge, most=most, characters=SHOWN_CHARACTERS):
+def _disagreements(evidence: Evidence, listed: pa.Table) -> Iterator[Disagreement]:
+    evidence.db.register("listed", listed)
+    for row in evidence.db.rows("measures/disagreements", characters=SHOWN_CHARACTERS):
         values = zip(evidence.slice_columns, row.pop("slice_values"), strict=True)
-        yield Disagreement(**scope, **row, slice={name: value or BLANK for name, value in values})
+        yield Disagreement(**row, slice={name: value or BLANK for name, value in values})
 
 
 def _ranking_check(evidence: Evidence, subject: Subject, slice_id: int, pooled: Check) -> Check | None:

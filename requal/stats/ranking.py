@@ -1,9 +1,10 @@
 """Do the labels and a judge put systems in the same order?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import stdtrit
 
 from requal.stats.agreement import Estimate
@@ -14,6 +15,7 @@ GROUPS = 400
 """Clusters are pooled into this many independent groups before resampling, so its cost has a ceiling."""
 RESAMPLES = 400
 MIN_SHARED_TASKS = 10
+BLOCK_CELLS = 250_000
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,10 @@ class Scores:
     systems: int
 
     def rates(self) -> Floats:
-        passed, total = self.grouped()
+        passed, total = self.grouped
         return np.asarray(passed.sum(axis=0) / total.sum(axis=0))
 
+    @cached_property
     def grouped(self) -> tuple[Floats, Floats]:
         """Passing and total weight, as groups x systems."""
         groups = min(GROUPS, int(self.task.max()) + 1)
@@ -65,7 +68,7 @@ def kendall_tau(labels: Scores, verdicts: Scores) -> Estimate | None:
     value = float(_tau(labels.rates(), verdicts.rates()))
     if np.isnan(value):
         return None
-    (by_labels, total), (by_judge, _) = labels.grouped(), verdicts.grouped()
+    (by_labels, total), (by_judge, _) = labels.grouped, verdicts.grouped
     draws = np.random.default_rng(0).multinomial(len(total), np.full(len(total), 1 / len(total)), RESAMPLES)
     with np.errstate(invalid="ignore"):
         batches = [(batch @ by_labels, batch @ by_judge, batch @ total) for batch in np.array_split(draws, 8)]
@@ -83,17 +86,29 @@ def _tau(first: Floats, second: Floats) -> Floats:
         return np.asarray(together / np.sqrt(of_first * of_second))
 
 
-def _paired(scores: Scores) -> tuple[Floats, Floats, Floats]:
-    def cross(left: Floats, right: Floats) -> Floats:
-        """[a, b] sums left of a times right of b over their shared tasks."""
-        shape = (int(scores.task.max()) + 1, scores.systems)
-        first, second = (csr_array((values, (scores.task, scores.system)), shape=shape) for values in (left, right))
-        return np.asarray((first.T @ second).toarray())
+def _shared_tasks(scores: Scores) -> Iterator[tuple[Floats, Floats]]:
+    """Weight and passing as tasks x systems, a block at a time, for the tasks that several systems answered."""
+    is_shared = np.bincount(scores.task) > 1
+    entries = np.flatnonzero(is_shared[scores.task])
+    row = (np.cumsum(is_shared) - 1)[scores.task[entries]]
+    height = max(1, BLOCK_CELLS // scores.systems)
+    for start in range(0, int(is_shared.sum()), height):
+        inside = (row >= start) & (row < start + height)
+        block, chosen = np.zeros((2, row[inside].max() - start + 1, scores.systems)), entries[inside]
+        block[:, row[inside] - start, scores.system[chosen]] = scores.weight[chosen], scores.passing[chosen]
+        yield block[0], block[1]
 
-    w, x = scores.weight, scores.passing
-    shared, total, total_squared = cross(np.ones_like(w), np.ones_like(w)), cross(w, w), cross(w**2, w**2)
-    ahead, ahead_squared, own_square = cross(w * x, w), cross(w**2 * x, w**2), cross((w * x) ** 2, w**2)
-    differences_squared = own_square + own_square.T - 2 * cross(w**2 * x, w**2 * x)
+
+def _paired(scores: Scores) -> tuple[Floats, Floats, Floats]:
+    """Each [a, b] sums over the tasks that a and b share, where a task weighs the product of their weights."""
+    sums = np.zeros((7, scores.systems, scores.systems))
+    for w, x in _shared_tasks(scores):
+        present, squared, passed = np.sign(w), w * w, w * x
+        factors = [(present, present), (w, w), (squared, squared), (passed, w), (passed * w, squared)]
+        factors += [(passed * passed, squared), (passed * w, passed * w)]
+        sums += [left.T @ right for left, right in factors]
+    shared, total, total_squared, ahead, ahead_squared, own_square, together = sums
+    differences_squared = own_square + own_square.T - 2 * together
     with np.errstate(invalid="ignore", divide="ignore"):
         # Half a task won each way (Agresti and Min, 2005) keeps a few unanimous tasks from looking certain.
         typical = total_squared / total

@@ -1,13 +1,7 @@
--- Grain: one row per listed case on which one judge differs from the label: false passes first, errors last.
-with listed as materialized (
-    select case_id, case when verdict_passes and not label_passes then 0 when decided then 1 else 2 end as rank
-    from focused
-    where verdict <> label and not ungraded
-    order by rank, hash(cluster, label), case_id
-    limit $most
-)
-
+-- Grain: one row per row of `listed`, with its texts. One query for all judges, as the texts are costly to reach.
 select
+    listed.judge,
+    case_rows.criterion,
     case_rows.id,
     case_rows.system,
     case_rows.slice_values,
@@ -20,6 +14,6 @@ select
     left(case_rows.output_b, $characters) as output_b
 from listed
 inner join case_rows using (case_id)
-inner join verdicts using (case_id)
-where verdicts.judge = $judge and verdicts.trial = 0
-order by listed.rank, case_rows.id, case_id
+inner join verdicts using (case_id, judge)
+where verdicts.trial = 0
+order by listed.subject, listed.rank, case_rows.id, case_id
