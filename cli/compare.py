@@ -2,8 +2,6 @@
 
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +19,18 @@ def _levels(_context: click.Context, _parameter: click.Parameter, given: str | N
     return range(int(ends[1]), int(ends[2]) + 1)
 
 
-@contextmanager
-def _without_pandas() -> Iterator[None]:
+class _NoPandas:
     """Arrow imports pandas only to ask whether a value is one of its types, which is much of a small job's time."""
-    hidden = sys.modules.setdefault("pandas", None) is None  # type: ignore[arg-type]
-    try:
-        yield
-    finally:
-        if hidden:
-            del sys.modules["pandas"]
+
+    def __enter__(self) -> None:
+        sys.meta_path.insert(0, self)
+
+    def __exit__(self, *_: object) -> None:
+        sys.meta_path.remove(self)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name, name=name)
 
 
 @click.command()
@@ -64,7 +65,7 @@ def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> Non
     """
     from requal.cli.printing import print_audit
 
-    with _without_pandas():
+    with _NoPandas():
         audit = requal.compare(table, **layout)
     if html:
         from requal.report.page import write_page

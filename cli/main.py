@@ -39,7 +39,7 @@ def main() -> None:
     \b
     Exit codes: 0 done or granted, 1 refused, 2 bad input, 3 inconclusive, 4 could not finish (run it again).
     """
-    # Importing the libraries makes millions of lasting objects, and at its usual pace the collector keeps rescanning them.
+    # The libraries make many lasting objects on import, which the collector at its usual pace keeps rescanning.
     gc.set_threshold(100_000)
     log = logging.getLogger("requal")
     log.handlers, log.propagate = [logging.StreamHandler()], False

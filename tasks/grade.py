@@ -4,10 +4,12 @@ from requal.grading.thresholds import freeze_thresholds
 from requal.judges.versions import members_first
 from requal.pipeline import Run
 from requal.tasks.step import step
+from requal.tasks.workers import Workers
 
 
 def grade(run: Run, *, retry_errors: bool = False) -> None:
     """A task for each judge and shard. One for each call would cost more than the call."""
+    run.grading.use_workers(Workers(run.grading.cleanup))
     prepare_judges(run)
     for judge in run.project.judges:
         for shard in run.grading.shards(judge, retry_errors=retry_errors):

@@ -124,6 +124,10 @@ class PythonJudge(CalledJudge):
     type: Literal["python"]
     function: FunctionName
     """`module:function`, with the module beside requal.yaml."""
+    scheduler: Text | None = None
+    """The address of a Dask scheduler whose workers run it in a flow. `${NAME}` is read from the environment."""
+    shard: int = Field(default=16, ge=1, le=1024)
+    """How many packets a worker gets at a time."""
 
 
 class ModelJudge(CalledJudge):

@@ -17,6 +17,7 @@ from requal.intake.ingest import Ingest
 from requal.intake.recorded import PARTS, Reading, readings
 from requal.judges.engine import Engine
 from requal.judges.jobs import Job, Judgment
+from requal.judges.remote import Remote
 from requal.judges.thresholds import thresholds_for
 from requal.judges.versions import judge_version
 from requal.report.audit import Calls
@@ -48,7 +49,8 @@ class Grading:
         self.space, self._ingest = space, ingest
         self.progress = ProgressLog()
         self.calls = Calls()
-        self._engines = ExitStack()
+        self._engines, self.cleanup = ExitStack(), ExitStack()
+        self._remote: Remote | None = None
         self.versions: dict[tuple[str, str], str] = {}
 
     def __enter__(self) -> Self:
@@ -56,14 +58,25 @@ class Grading:
         return self
 
     def __exit__(self, *details: object) -> None:
-        self._engines.close()
+        with self.cleanup:
+            self._engines.close()
+
+    def use_workers(self, remote: Remote) -> None:
+        """Without this, a judge that names a scheduler runs in this process."""
+        self._remote = remote
+        self.fingerprint()
 
     def fingerprint(self) -> None:
         """Fix each judge's version. Call it again after freezing examples or thresholds."""
         space, project = self.space, self.space.project
         self._engines.close()
         engine = Engine(
-            project, space.lock, now=space.now, on_progress=self.progress, recorded=self._recorded_judgments
+            project,
+            space.lock,
+            now=space.now,
+            on_progress=self.progress,
+            recorded=self._recorded_judgments,
+            remote=self._remote,
         )
         self.engine = self._engines.enter_context(engine)
         self.versions = {

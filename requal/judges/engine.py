@@ -21,6 +21,7 @@ from requal.judges.jobs import Job, Judgment
 from requal.judges.progress import Estimate, Progress
 from requal.judges.pump import Pump, on_loop
 from requal.judges.python import PythonGrader
+from requal.judges.remote import Remote
 from requal.judges.sources import functions_of
 from requal.judges.user_code import prints_to_stderr
 from requal.judges.versions import consulted
@@ -48,9 +49,10 @@ class Engine:
         now: datetime,
         on_progress: Callable[[Progress], None] | None = None,
         recorded: Callable[[str, Sequence[str]], Recorded] | None = None,
+        remote: Remote | None = None,
     ) -> None:
         self._project, self._lock = project, lock.model_copy(deep=True)
-        self._on_progress, self._recorded = on_progress, recorded
+        self._on_progress, self._recorded, self._remote = on_progress, recorded, remote
         self._broker = Broker(project.store_path / CACHE_NAME, project.settings.budget, now)
         self._watch = Watch(project, self._lock)
         self._graders: dict[str, Grader] = {}
@@ -161,7 +163,7 @@ class Engine:
             case ColumnJudge():
                 return RecordedGrader(project, judge, lock)
             case PythonJudge():
-                return PythonGrader(project, judge, lock, self._broker)
+                return PythonGrader(project, judge, lock, self._broker, self._remote)
             case PanelJudge():
                 return PanelGrader(project, judge, lock, members)
             case CascadeJudge():

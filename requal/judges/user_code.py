@@ -31,7 +31,7 @@ def load_function(project: Project, function: str) -> Callable[..., Any]:
     with _loading:
         key = (files[0], code_digest(project, function))
         if key not in _modules:
-            _modules[key] = _run_module(project.root, module_name, files)
+            _modules[key] = run_module(project.root, module_name, files)
     functions = {word: value for word, value in vars(_modules[key]).items() if callable(value)}
     if name not in functions:
         raise InputError(f"there is no function {quoted(name)}.", suggest(name, functions), file=files[0])
@@ -39,7 +39,7 @@ def load_function(project: Project, function: str) -> Callable[..., Any]:
     return found
 
 
-def _run_module(root: Path, module_name: str, files: list[Path]) -> ModuleType:
+def run_module(root: Path, module_name: str, files: list[Path]) -> ModuleType:
     # Another project, or this one before an edit, may have left modules under the same names.
     for name in _imported:
         sys.modules.pop(name, None)

@@ -16,7 +16,7 @@ PROMPT_FORMAT = 1
 
 _NOT_THE_JUDGE = {
     *("name", "criteria", "family", "price", "api_key_env", "headers", "prompt", "members"),
-    *("concurrency", "timeout", "retries", "requests_per_minute", "tokens_per_minute"),
+    *("scheduler", "shard", "concurrency", "timeout", "retries", "requests_per_minute", "tokens_per_minute"),
 }
 _NOT_THE_QUESTION = {"rewordings", "skip_probes", "extra_probes", "labels_from"}
 
