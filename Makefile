@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint pin check-label-studio
+.PHONY: demo test lint pin bench check-model check-label-studio
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -24,6 +24,17 @@ check-label-studio: $(READY)
 	test -d $(LABEL_STUDIO) || $(BIN)/uv venv -q --python $(BIN)/python $(LABEL_STUDIO)
 	$(BIN)/uv pip install -q --upgrade --python $(LABEL_STUDIO)/bin/python label-studio
 	PYTHONPATH=tests $(BIN)/python tests/manual/label_studio_round_trip.py $(LABEL_STUDIO)
+
+# Not part of CI: a live model grades 120 answers over both protocols.
+NQ301 ?= ../shared/data/nq301/nq301.csv
+check-model: $(READY)
+	$(BIN)/python examples/nq301-live/prepare.py $(NQ301)
+	BASE_URL=$(BASE_URL) $(BIN)/requal run --project examples/nq301-live
+
+bench: $(READY)
+	$(BIN)/python benchmarks/comparing.py --nq301 $(NQ301)
+	$(BIN)/python benchmarks/grading.py
+	$(BIN)/python benchmarks/pipeline.py
 
 pin:
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \

@@ -17,7 +17,6 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-INSPECT_VENV = ROOT / "build" / "inspect-venv"
 WARM_UP = 20
 
 
@@ -94,13 +93,9 @@ def time_client(name, url, concurrency, items):
 
 
 def inspect_python():
-    python, ready = INSPECT_VENV / "bin" / "python", INSPECT_VENV / ".ready"
-    if not ready.exists():
-        uv = [sys.executable, "-m", "uv", "-q"]
-        subprocess.run([*uv, "venv", "--clear", "--python", sys.executable, INSPECT_VENV], check=True)
-        subprocess.run([*uv, "pip", "install", "--python", python, "inspect-ai", "openai"], check=True)
-        ready.touch()
-    return python
+    from harness import python_with
+
+    return python_with("inspect", "inspect-ai", "openai")
 
 
 def run(python, name, latency, concurrency, items):
