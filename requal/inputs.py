@@ -12,7 +12,8 @@ from requal.workspace import Workspace
 
 class Inputs:
     def __init__(self, space: Workspace) -> None:
-        self.space, self.items, self.labels = space, Ingest(space), LabelImport(space)
+        self.space, self.items = space, Ingest(space)
+        self.labels = LabelImport(space, [found.key for found in self.items.files])
 
     @contextmanager
     def checked(self, also: Callable[[], object] = lambda: None) -> Iterator[None]:

@@ -40,6 +40,7 @@ def table_evidence(db: Database, rows: pa.Table, scale: Scale, layout: Layout) -
     db.define("recorded", "compare/recorded")
     if layout.judge_column:
         db.define("recorded", "compare/with_missing")
+    db.connection.unregister("verdict_rows")
     db.view("verdicts", "compare/verdicts")
     subjects = _subjects(db, layout, criterion)
     scales = dict.fromkeys((subject.criterion for subject in subjects), scale)

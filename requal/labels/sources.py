@@ -11,14 +11,14 @@ from requal.workspace import Workspace
 
 
 class LabelImport:
-    def __init__(self, space: Workspace) -> None:
+    def __init__(self, space: Workspace, item_keys: list[str]) -> None:
+        """`item_keys` stand for the sources, since an id may come to name another item when they change."""
         self.space = space
         project = space.project
         self._files = [(source, expand(project.path(source.path))) for source in project.settings.labels]
         described = [(source.model_dump(), [file_digest(file) for file in files]) for source, files in self._files]
         scales = {name: criterion.scale.decisions for name, criterion in project.criteria.items()}
-        words = [(source.identity, source.values) for source in project.settings.sources]
-        self._key = digest(described, scales, words, code_version())
+        self._key = digest(described, scales, item_keys, code_version())
         self._marker = space.store.snapshot("ingested", "labels", ".txt")
         self._staged: list[Path] | None = None
 

@@ -1,8 +1,9 @@
 """The store folder: append-only facts, checkpointed snapshots and run manifests."""
 
 import json
+import logging
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -32,10 +33,7 @@ class Store:
     def locked(self) -> Iterator[None]:
         """The right to write. An overlapping run waits its turn."""
         self.root.mkdir(parents=True, exist_ok=True)
-        try:
-            self._lock.acquire(timeout=LOCK_WAIT_SECONDS)
-        except Timeout:
-            raise Interrupted("Another run has held this project for an hour. Try again when it ends.") from None
+        self._acquire()
         try:
             if not self._marker.exists():
                 write_text(self._marker, json.dumps({"format": FORMAT}) + "\n")
@@ -90,6 +88,14 @@ class Store:
     def manifests(self) -> list[Path]:
         """Those of the runs that ended, oldest first."""
         return sorted((self.root / "runs").glob("*/manifest.json"))
+
+    def _acquire(self) -> None:
+        for seconds in (1, LOCK_WAIT_SECONDS):
+            with suppress(Timeout):
+                self._lock.acquire(timeout=seconds)
+                return
+            logging.getLogger("requal").info("Another run is working on this project.")
+        raise Interrupted("It has held the project for an hour. Try again when it ends.")
 
     def _attach(self, db: Database, table: Table) -> None:
         given, source = {}, "(select 1) where false"

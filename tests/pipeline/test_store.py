@@ -102,3 +102,10 @@ def test_overlapping_writers_take_turns_and_lose_nothing(tmp_path):
         for writer in writers:
             step(writer)
     assert sorted(row["part"] for row in stored(tmp_path, "samples")) == list(range(1, 16))
+
+
+def test_labels_follow_their_ids_when_items_gain_a_system(tmp_path):
+    for source in ({}, {"columns": {"system": "language"}}):
+        ingested(make_project(tmp_path, sums(10), source=source))
+    with Workspace(tmp_path) as space, Inputs(space).stored():
+        assert space.db.first("labels/overview")["n_qualification"] == 10
