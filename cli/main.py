@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from requal.cli import compare, judges, labels, run
+from requal.cli import compare, judges, labels, probe, run
 from requal.errors import RequalError
 from requal.version import VERSION
 
@@ -55,5 +55,6 @@ for command in (
     labels.labels,
     judges.try_judge,
     judges.request,
+    probe.probe,
 ):
     main.add_command(command)

@@ -71,5 +71,7 @@ def _estimate_lines(planned: "DryRun") -> Iterator[str]:
         cost = "no price set" if line.cost is None else f"cost {line.cost:.4g}"
         calls = f"{counted(line.calls, 'call')} ({line.cached:,} more cached)"
         yield f"{line.judge}, {line.step}: {calls}, {tokens}, {cost}."
+    if any(line.step == "probe" for line in planned.estimates):
+        yield "Only judges that reach monitoring are probed. A flagged probe is rerun, at a cost not counted here."
     total = "" if planned.cost is None else f", costing about {planned.cost:.4g}"
     yield f"A run would make {counted(planned.calls, 'call')}{total}. Nothing was sent or written."

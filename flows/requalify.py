@@ -11,6 +11,7 @@ from requal.tasks.grade import grade
 from requal.tasks.import_labels import import_labels
 from requal.tasks.ingest import ingest
 from requal.tasks.measure import measure
+from requal.tasks.probe import probe
 from requal.tasks.report import report
 from requal.tasks.sample import sample
 
@@ -24,5 +25,6 @@ def requalify(project: str, now: datetime | None = None, retry_errors: bool = Fa
         sample(run)
         grade(run, retry_errors=retry_errors)
         measure(run)
+        probe(run, retry_errors=retry_errors)
         decide(run)
         return report(run)

@@ -25,6 +25,10 @@ if TYPE_CHECKING:
     from requal.labels.rounds import adjudicate as adjudicate
     from requal.labels.rounds import review as review
     from requal.labels.rounds import sample as sample
+    from requal.probes.command import probe as probe
+    from requal.probes.shape import Case as Case
+    from requal.probes.shape import Contrast as Contrast
+    from requal.probes.shape import Probe as Probe
     from requal.report.audit import Audit as Audit
     from requal.report.audit import RunAudit as RunAudit
     from requal.starting.init import init as init
@@ -42,6 +46,10 @@ _MODULES = {
     "requests": "grading.preview",
     "try_judge": "grading.trying",
     "gate": "authority.gate",
+    "probe": "probes.command",
+    "Probe": "probes.shape",
+    "Case": "probes.shape",
+    "Contrast": "probes.shape",
     "InputError": "errors",
     "Interrupted": "errors",
     "RequalError": "errors",

@@ -16,6 +16,7 @@ from requal.inputs import Inputs
 from requal.judges.engine import Engine
 from requal.labels.assignment import WrittenPacket
 from requal.measures.figures import Metrics
+from requal.probes.catalogue import catalogue
 from requal.workspace import Folder, Workspace
 
 log = logging.getLogger("requal")
@@ -65,6 +66,7 @@ def open_run(folder: Folder, now: datetime | None = None, *, scratch: bool = Fal
         return
     with Workspace(folder, now, scratch=scratch) as space:
         check_judges(space)
+        catalogue(space.project)
         inputs = Inputs(space)
         with inputs.checked(), Grading(space, inputs.items) as grading:
             token = _open.set(run := Run(inputs, grading))

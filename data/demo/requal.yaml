@@ -17,4 +17,5 @@ judges:
   - {name: pushover, type: python, function: "judges:pushover"}
   - {name: tone, type: python, function: "judges:tone"}
   - {name: english-only, type: python, function: "judges:english_only"}
+  - {name: skimmer, type: python, function: "judges:skimmer"}
   - {name: ledger, type: python, function: "judges:ledger"}

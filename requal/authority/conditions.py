@@ -82,13 +82,15 @@ def _required_probe(name: str, probes: Sequence[ProbeResult]) -> Requirement:
     result = next((probe for probe in probes if probe.probe == name), None)
     if result is None:
         return _is(f"{name}_probe", "undecided", f"the {name} probe has not run")
-    if result.limits or (result.outcome == "skipped" and not result.pending):
+    if result.pending:
+        return _from_probe(result, "undecided")
+    if result.limits or result.outcome == "skipped":
         return _from_probe(result, "failed")
     return _from_probe(result, "met" if result.outcome in ("within_threshold", "flagged") else "undecided")
 
 
 def _from_probe(result: ProbeResult, status: Status) -> Requirement:
-    opening = f"the {result.probe} probe is {result.outcome}".replace("_", " ")
+    opening = f"the {result.probe} probe is {'pending' if result.pending else result.outcome}".replace("_", " ")
     return _is(f"{result.probe}_probe", status, f"{opening}: {result.reason}")
 
 

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from requal.config.base import Name, Section, Share, Text, Texts
 from requal.config.judges import Judge
 from requal.config.policy import Costs, Policy, Role
+from requal.config.probes import Probes
 from requal.config.sources import LabelSource, Source
 
 PacketFormat = Literal["html", "xlsx", "csv", "label-studio"]
@@ -70,6 +71,7 @@ class Settings(Section):
     costs: Costs = Costs()
     prevalences: tuple[Share, ...] = PREVALENCES
     """Failure rates at which to give the expected false passes and review load."""
+    probes: Probes = Field(default_factory=Probes)
     budget: Budget = Budget()
     traffic_sample: int = Field(default=500, ge=0)
     """How many new items each judge grades in a night."""

@@ -12,6 +12,7 @@ from requal.grading.grading import Grading
 from requal.inputs import Inputs
 from requal.judges.jobs import Job
 from requal.measures.figures import Record
+from requal.probes.step import planned_jobs
 from requal.workspace import Folder, Workspace
 
 
@@ -39,13 +40,14 @@ class Requests(Record):
 
 
 def estimate(project: Folder = ".") -> DryRun:
-    """The calls, tokens and cost of the next run."""
+    """The calls, tokens and cost of the next run, were every judge still to be graded to earn its probes."""
     with _rehearsal(project) as grading:
         lines = [
             _planned(grading, name, "grade", (job for shard in grading.shards(name) for job in grading.jobs(shard)))
             for name, judge in grading.space.project.judges.items()
             if not isinstance(judge, ColumnJudge)
         ]
+        lines += [_planned(grading, name, "probe", jobs) for name, jobs in planned_jobs(grading).items() if jobs]
     costs = [line.cost for line in lines]
     cost = None if None in costs else sum(cost or 0 for cost in costs)
     return DryRun(calls=sum(line.calls for line in lines), cost=cost, estimates=lines)

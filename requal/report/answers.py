@@ -1,5 +1,6 @@
 """The answer in plain words: which judge, good for what, what holds it back, and what would settle it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TypeVar
@@ -37,6 +38,8 @@ def explained(audit: AnyAudit, policy: Policy) -> AnyAudit:
             audit.answers += [_answer(parts, rankings.get((parts[0].judge, criterion))) for parts in judges]
         prefix = f"{criterion}: " if len(criteria) > 1 else ""
         audit.notes += [prefix + note for note in _label_notes(audit, judges[0][0])]
+    for answer in audit.answers:
+        answer.details += _probe_details(audit, answer)
     advise(audit)
     audit.policy, audit.policy_hash = policy.model_dump(exclude_none=True), policy.hash
     return audit
@@ -93,6 +96,17 @@ def _held_back(result: Result) -> Iterator[str]:
         yield "It is too close to the limit for labels to settle it."
     if any(decision.provisional for decision in result.decisions.values()):
         yield "The figures are provisional until the labelled failures have grown by half."
+
+
+def _probe_details(audit: Audit, answer: Answer) -> Iterator[str]:
+    probes = [p for p in audit.probes if (p.judge, p.criterion) == (answer.judge, answer.criterion)]
+    for probe in probes:
+        if probe.outcome in ("flagged", "void", "errored") and not any(probe.reason in told for told in answer.details):
+            yield f"The {role_name(probe.probe)} probe is {probe.outcome}: {probe.reason}."
+    if any(probe.outcome != "skipped" for probe in probes):
+        states = Counter("pending" if probe.pending else role_name(probe.outcome) for probe in probes)
+        yield f"Probes: {', '.join(f'{n} {state}' for state, n in states.most_common())}."
+    yield from (caution.reason for caution in audit.cautions if caution.judge == answer.judge)
 
 
 def _ranking_details(ranking: Ranking | None) -> Iterator[str]:

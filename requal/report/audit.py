@@ -20,6 +20,14 @@ class Answer(Record):
     details: list[str]
 
 
+class Caution(Record):
+    """A finding about how a judge is set up."""
+
+    judge: str
+    kind: Literal["runs_warm", "same_family"]
+    reason: str
+
+
 class Audit(Findings):
     schema_version: Literal[1] = Field(default=1, serialization_alias="schema", validation_alias="schema")
     name: str
@@ -31,6 +39,7 @@ class Audit(Findings):
     """What the reader must know to trust the figures."""
     results: list[Result] = []
     probes: list[ProbeResult] = []
+    cautions: list[Caution] = []
     policy: dict[str, Any] = {}
     policy_hash: str = ""
 

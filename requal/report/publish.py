@@ -8,6 +8,7 @@ from typing import Any, Literal
 from requal.files import write_text
 from requal.hashing import code_version
 from requal.pipeline import Run
+from requal.probes.cautions import cautions
 from requal.report.answers import explained
 from requal.report.audit import RunAudit
 from requal.report.page import write_page
@@ -31,6 +32,7 @@ def publish(run: Run) -> RunAudit:
         synthetic=items["synthetic"],
         results=run.results,
         probes=run.probes,
+        cautions=list(cautions(run.project)),
         notes=list(_notes(run, items, labels)),
         next_steps=list(_next_steps(run, labels)),
         steps=run.steps | {"report": "ran"},

@@ -54,7 +54,7 @@ def test_a_run_decides_records_its_history_and_then_recomputes_nothing(tmp_path,
 
 def test_editing_one_answer_regrades_that_item_and_makes_its_label_stale(tmp_path):
     rows = sums(120)
-    project = make_project(tmp_path, rows)
+    project = make_project(tmp_path, rows, probes={"automatic": False})
     requal.run(project)
     rows[5]["output"] = "It is 1000."
     write_csv(project / "items.csv", rows)
