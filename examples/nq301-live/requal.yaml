@@ -15,7 +15,10 @@ judges:
     base_url: ${BASE_URL}
     model: smollm2
     examples: 4
-    params: {max_tokens: 120}
+    # A short prompt and a one-word reply, so that a small model on a CPU finishes in minutes.
+    prompt: grade.j2
+    parser: {regex: '^\W*(Yes|No)\b'}
+    params: {max_tokens: 24}
     concurrency: 1
   - {<<: *live, name: over-anthropic, type: anthropic}
   - {name: gpt4-recorded, type: column, column: gpt4}
