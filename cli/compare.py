@@ -55,6 +55,7 @@ class _NoPandas:
 @click.option("--prevalence", "prevalences", multiple=True, type=float, help="Project to this failure rate.")
 @options.values
 @options.encoding
+@options.public
 @options.as_json
 @click.option("--html", type=click.Path(path_type=Path, dir_okay=False), help="Also write the report to this file.")
 def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> None:
@@ -68,7 +69,5 @@ def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> Non
     with _NoPandas():
         audit = requal.compare(table, **layout)
     if html:
-        from requal.report.page import write_page
-
-        write_page(audit, html)
+        audit.to_html(html)
     print_audit(audit, as_json=as_json, outlooks=bool(layout["prevalences"]))

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from requal.cli import compare, judges, labels, probe, run
+from requal.cli import compare, judges, labels, probe, report, run
 from requal.errors import RequalError
 from requal.version import VERSION
 
@@ -56,5 +56,6 @@ for command in (
     judges.try_judge,
     judges.request,
     probe.probe,
+    report.report,
 ):
     main.add_command(command)

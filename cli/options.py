@@ -13,6 +13,7 @@ project = click.option(
     "--project", type=click.Path(path_type=Path), default=".", metavar="DIR", help="The project. Default: here."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+public = click.option("--public", is_flag=True, help="Leave out all item text, rationales, notes and probe examples.")
 encoding = click.option("--encoding", default="utf-8", show_default=True, help="The file's text encoding.")
 
 

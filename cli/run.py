@@ -39,8 +39,9 @@ def init(folder: Path, source: Path | None, kind: "LabelKind | None", encoding: 
 @options.project
 @click.option("--dry-run", is_flag=True, help="Estimate calls, tokens and cost. Send and write nothing.")
 @click.option("--retry-errors", is_flag=True, help="Grade again the items on which a judge crashed.")
+@options.public
 @options.as_json
-def run(project: Path, dry_run: bool, retry_errors: bool, as_json: bool) -> None:
+def run(project: Path, dry_run: bool, retry_errors: bool, public: bool, as_json: bool) -> None:
     """Ingest, sample, grade, probe, decide and report. Unchanged work is skipped."""
     from requal.cli.printing import print_audit, print_lines
 
@@ -48,7 +49,7 @@ def run(project: Path, dry_run: bool, retry_errors: bool, as_json: bool) -> None
         planned = requal.estimate(project)
         print_lines(planned, _estimate_lines(planned), as_json=as_json)
         return
-    audit = requal.run(project, retry_errors=retry_errors)
+    audit = requal.run(project, retry_errors=retry_errors, public=public)
     print_audit(audit, as_json=as_json)
     if audit.status == "incomplete":
         raise SystemExit(Interrupted.exit_code)

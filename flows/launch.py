@@ -11,15 +11,17 @@ from requal.starting.files import demo_files, write_project
 from requal.workspace import Folder
 
 
-def run(project: Folder = ".", *, retry_errors: bool = False, now: datetime | None = None) -> RunAudit:
+def run(
+    project: Folder = ".", *, retry_errors: bool = False, public: bool = False, now: datetime | None = None
+) -> RunAudit:
     """Run the pipeline once. An outage or a spent budget gives the status `incomplete`, and another call resumes.
 
-    `retry_errors` also grades again the items on which a judge crashed.
+    `retry_errors` also grades again the items on which a judge crashed. `public` drops all item text from the result.
     """
     with open_run(project, now) as opened, prefect_server():
         from requal.flows.requalify import requalify
 
-        return requalify(str(opened.project.root), opened.space.now, retry_errors)
+        return requalify(str(opened.project.root), opened.space.now, retry_errors=retry_errors, public=public)
 
 
 def demo(folder: Folder = "requal-demo") -> RunAudit:

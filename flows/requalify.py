@@ -17,7 +17,7 @@ from requal.tasks.sample import sample
 
 
 @flow(name="requalify", persist_result=False)
-def requalify(project: str, now: datetime | None = None, retry_errors: bool = False) -> RunAudit:
+def requalify(project: str, now: datetime | None = None, retry_errors: bool = False, public: bool = False) -> RunAudit:
     """Labels are imported before sampling, so that nobody is asked for a label that exists."""
     with open_run(project, now) as run:
         ingest(run)
@@ -27,4 +27,4 @@ def requalify(project: str, now: datetime | None = None, retry_errors: bool = Fa
         measure(run)
         probe(run, retry_errors=retry_errors)
         decide(run)
-        return report(run)
+        return report(run, public=public)

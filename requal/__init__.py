@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from requal.probes.shape import Probe as Probe
     from requal.report.audit import Audit as Audit
     from requal.report.audit import RunAudit as RunAudit
+    from requal.report.saved import write_report as write_report
     from requal.starting.init import init as init
 
 _MODULES = {
@@ -50,6 +51,7 @@ _MODULES = {
     "Probe": "probes.shape",
     "Case": "probes.shape",
     "Contrast": "probes.shape",
+    "write_report": "report.saved",
     "InputError": "errors",
     "Interrupted": "errors",
     "RequalError": "errors",

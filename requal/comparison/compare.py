@@ -1,13 +1,13 @@
 """Which of a table's recorded judges is best? It needs no project and grants nothing."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Literal
 
 from requal.authority.conditions import Circumstances
 from requal.authority.decide import Decider
 from requal.comparison.evidence import table_evidence
+from requal.comparison.frames import Tabular, as_file
 from requal.comparison.layout import Layout
 from requal.comparison.table import read_rows
 from requal.config.policy import Policy
@@ -21,7 +21,7 @@ from requal.store.database import Database
 
 
 def compare(
-    table: str | os.PathLike[str],
+    table: Tabular,
     *,
     label: str | Sequence[str],
     judges: str | Sequence[str],
@@ -35,7 +35,7 @@ def compare(
     order: str | None = None,
     trial: str | None = None,
     judge_column: str | None = None,
-    labels_file: str | os.PathLike[str] | None = None,
+    labels_file: "Tabular | None" = None,
     scores: Mapping[str, str] | None = None,
     design: Literal["pointwise", "ordinal", "pairwise"] = "pointwise",
     levels: Sequence[int] = (),
@@ -43,8 +43,12 @@ def compare(
     values: Mapping[str, str] | None = None,
     encoding: str = "utf-8",
     prevalences: Sequence[float] = (),
+    public: bool = False,
 ) -> Audit:
-    """Measure the verdicts in the `judges` columns against `label`. The arguments are those of `requal compare`."""
+    """Measure the verdicts in the `judges` columns against `label`.
+
+    `table` and `labels_file` are paths or DataFrames. The other arguments are those of `requal compare`.
+    """
     layout = Layout(
         labels=_names(label),
         judges=_names(judges),
@@ -67,19 +71,21 @@ def compare(
     )
     if not all(0 <= prevalence <= 1 for prevalence in prevalences):
         raise InputError("a prevalence is a share from 0 to 1.", "For 5% failures, write --prevalence 0.05.")
-    with Database() as db:
-        rows, scale = read_rows(db, Path(table), Path(labels_file) if labels_file else None, layout)
+    second = nullcontext() if labels_file is None else as_file(labels_file, "DataFrame of labels")
+    with Database() as db, as_file(table) as path, second as labels_path:
+        rows, scale = read_rows(db, path, labels_path, layout)
         metrics = measure(table_evidence(db, rows, scale, layout), len(rows), prevalences=prevalences or PREVALENCES)
-    supports = [part.support for part in metrics.figures]
-    if not any(support.labelled or support.unknown or support.unresolved for support in supports):
-        raise InputError("no row has a label.", "Check --label.", file=Path(labels_file or table))
+        supports = [part.support for part in metrics.figures]
+        if not any(support.labelled or support.unknown or support.unresolved for support in supports):
+            raise InputError("no row has a label.", "Check --label.", file=labels_path or path)
 
     policy = Policy.default()
     labellers = {found.criterion: found for found in metrics.labellers}
     known = {(f.judge, f.criterion): Circumstances(labellers=labellers.get(f.criterion)) for f in metrics.figures}
     results = Decider(policy).decide(metrics.figures, known)
-    audit = Audit(name=Path(table).name, results=results, notes=list(_notes(layout, scale)), **metrics.findings)
-    return explained(audit, policy)
+    audit = Audit(name=path.name, results=results, notes=list(_notes(layout, scale)), **metrics.findings)
+    audit.files = [file.name for file in (path, labels_path) if file]
+    return explained(audit.redacted() if public else audit, policy)
 
 
 def _names(given: str | Sequence[str]) -> tuple[str, ...]:

@@ -1,6 +1,8 @@
 """The result of `compare` or of a run: what the JSON holds and the report shows."""
 
-from typing import Any, Literal
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field
 
@@ -8,6 +10,12 @@ from requal.authority.decisions import ProbeResult, Result
 from requal.authority.grants import Standing
 from requal.measures.figures import Findings, Record
 from requal.upkeep.findings import Bridge, CheckResult, Trend
+from requal.version import VERSION
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TableName = Literal["judges", "metrics", "decisions", "probes", "rankings", "disagreements"]
 
 
 class Answer(Record):
@@ -42,6 +50,11 @@ class Audit(Findings):
     cautions: list[Caution] = []
     policy: dict[str, Any] = {}
     policy_hash: str = ""
+    files: list[str] = []
+    """The names of the files of items and labels."""
+    requal: str = VERSION
+    public: bool = False
+    """Whether all that could hold an item's text was dropped."""
 
     def result(self, judge: str, criterion: str | None = None, slice: dict[str, str] | None = None) -> Result:
         """One judge's figures, pooled unless a slice is given."""
@@ -53,6 +66,42 @@ class Audit(Findings):
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         return self.model_dump(mode="json")
+
+    def redacted(self) -> Self:
+        """A copy that may be published. Lists of items go whole, since an id can be an item's text too."""
+        probes = [probe.model_copy(update={"examples": []}) for probe in self.probes]
+        return self.model_copy(update={"public": True, "disagreements": [], "probes": probes})
+
+    # What follows imports on first use: most audits are never drawn or put in a DataFrame.
+
+    def table(self, name: TableName = "judges") -> "pd.DataFrame":
+        from requal.report.tables import audit_table
+
+        frame: pd.DataFrame = audit_table(self, name).to_pandas()
+        return frame
+
+    def to_html(self, path: str | os.PathLike[str]) -> Path:
+        """Write the report, as one file."""
+        from requal.report.page import write_page
+
+        return write_page(self, Path(path))
+
+    def to_markdown(self) -> str:
+        """The summary, for a pull request."""
+        from requal.report.markdown import markdown
+
+        return markdown(self)
+
+    def _repr_html_(self) -> str:
+        from requal.report.page import fragment
+
+        return fragment(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.name}: {' '.join(self.headline)}>"
+
+    def __str__(self) -> str:
+        return "\n".join([*self.headline, *(f"{a.judge} on {a.criterion} {a.headline}." for a in self.answers)])
 
 
 class Calls(Record):

@@ -1,15 +1,81 @@
-"""The report as one HTML file."""
+"""The report as one HTML file that loads nothing, and its opening as a fragment for notebooks."""
 
+import re
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
+from requal.config.policy import ROLES
 from requal.files import write_text
-from requal.report.audit import Audit
-from requal.wording import percent, slice_name
+from requal.pages import content_policy
+from requal.report import cells, outline, plots, summary, terms
+from requal.report.answers import USES, holds_back, role_name
+from requal.report.audit import Audit, RunAudit
+from requal.report.outline import Outline, Room
+from requal.wording import counted, percent, slice_name
+
+MOST_BYTES = 4_000_000
+NOTEBOOK_ROOM = Room(judges=24, rows=10)
 
 
 def write_page(audit: Audit, path: Path) -> Path:
-    environment = Environment(loader=PackageLoader("requal.report"), autoescape=True)
-    environment.filters |= {"percent": percent, "slice_name": slice_name}
-    return write_text(path, environment.get_template("report.html").render(audit=audit))
+    return write_text(path, page(audit))
+
+
+def page(audit: Audit) -> str:
+    """Long texts or wide scales can fill any room, so it is halved until the page fits."""
+    style, script = (_asset(name) for name in ("report.css", "report.js"))
+    assets = {"style": Markup(style), "script": Markup(script), "policy": content_policy(style, script)}
+    room = Room()
+    while len((text := _render("report.html", audit, room, **assets)).encode()) > MOST_BYTES and room != room.halved():
+        room = room.halved()
+    return text
+
+
+def fragment(audit: Audit) -> str:
+    return _render("notebook.html", audit, NOTEBOOK_ROOM)
+
+
+def _render(template: str, audit: Audit, room: Room, **values: object) -> str:
+    environment, run = _environment(room.characters), audit if isinstance(audit, RunAudit) else None
+    return environment.get_template(template).render(audit=audit, run=run, page=Outline(audit, room), **values)
+
+
+def _asset(name: str) -> str:
+    return files("requal.report").joinpath("templates", name).read_text(encoding="utf-8")
+
+
+@cache
+def _environment(characters: int) -> Environment:
+    """Whatever a template prints is escaped, and cut to `characters`."""
+    environment = Environment(
+        loader=PackageLoader("requal.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: cells.clipped(value, characters) if type(value) is str else value,
+    )
+    environment.filters |= {
+        "amount": cells.amount,
+        "count": "{:,}".format,
+        "counted": counted,
+        "name": cells.clipped,
+        "percent": percent,
+        "slice_name": slice_name,
+        "standing": summary.standing,
+        "step": _step,
+        "words": role_name,
+    }
+    environment.globals |= {"ROLES": ROLES, "USES": USES, "holds_back": holds_back, "percent": percent}
+    environment.globals |= {"cells": cells, "outline": outline, "plots": plots, "summary": summary, "terms": terms}
+    return environment
+
+
+def _step(step: str) -> Markup:
+    """A next step with its quoted commands set as code."""
+    parts = re.split(r'"(requal [^"]*)"', cells.clipped(step, 600))
+    return Markup().join(Markup("<code>{}</code>").format(part) if i % 2 else part for i, part in enumerate(parts))

@@ -5,30 +5,36 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from requal.files import write_text
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from requal.files import atomic, write_text
 from requal.hashing import code_version
 from requal.pipeline import Run
 from requal.probes.cautions import cautions
 from requal.report.answers import explained
 from requal.report.audit import RunAudit
-from requal.report.page import write_page
-from requal.store.store import FORMAT
+from requal.report.saved import report_path, write_reports
+from requal.report.tables import STORED, audit_table
+from requal.store.store import FORMAT, stored_time
 from requal.store.tables import FACTS
 from requal.version import VERSION
 from requal.wording import counted
 
 
-def publish(run: Run) -> RunAudit:
+def publish(run: Run, *, public: bool = False) -> RunAudit:
+    """The store keeps the whole audit, whatever is `public`."""
     space, folder = run.space, run.space.store.root / "runs" / run.id
     items, labels = space.overview(), space.db.first("labels/overview")
-    page = run.project.root / "reports" / "report.html"
+    files = [file.name for file in run.inputs.items.files] + [source.path for source in run.project.settings.labels]
     audit = RunAudit(
         name=run.project.settings.name,
         run=run.id,
         status=_status(run, labels),
         time=space.now.isoformat(timespec="seconds"),
         calls=run.grading.calls,
-        report=str(page),
+        report=str(report_path(run.project)),
+        files=list(dict.fromkeys(Path(name).name for name in files)),
         synthetic=items["synthetic"],
         results=run.results,
         probes=run.probes,
@@ -39,13 +45,22 @@ def publish(run: Run) -> RunAudit:
         **run.metrics.findings,
     )
     audit = explained(audit, run.project.settings.policy)
-    result = json.dumps(audit.to_dict(), allow_nan=False)
-    write_page(audit, page)
-    write_text(page.with_suffix(".json"), result)
-    write_text(folder / "result.json", result)
+    shown = audit.redacted() if public else audit
+    write_reports(shown)
+    write_text(folder / "result.json", audit.model_dump_json())
+    _write_tables(run, audit, folder)
     space.save_lock()
     write_text(folder / "manifest.json", json.dumps(_manifest(run, audit), indent=2))
-    return audit
+    return shown
+
+
+def _write_tables(run: Run, audit: RunAudit, folder: Path) -> None:
+    for table in STORED:
+        rows = audit_table(audit, table.name)
+        for name, value in (("run", run.id), ("time", stored_time(run.space.now))):
+            rows = rows.append_column(name, pa.repeat(value, len(rows)))
+        with atomic(folder / f"{table.name}.parquet") as draft:
+            pq.write_table(rows, draft)
 
 
 def _status(run: Run, labels: dict[str, Any]) -> Literal["complete", "awaiting_labels", "incomplete"]:

@@ -1,7 +1,5 @@
 """A packet as one web page that needs nothing else: no server, no network."""
 
-import base64
-import hashlib
 from pathlib import Path
 
 from requal import files
@@ -10,6 +8,7 @@ from requal.hashing import digest
 from requal.labels.forms import codebook, templates
 from requal.labels.forms.parts import TITLES, opinions, parts, turns
 from requal.labels.packet import Entry, LabelPacket
+from requal.pages import content_policy
 
 
 def write_page(packet: LabelPacket, path: Path) -> None:
@@ -32,7 +31,7 @@ def write_page(packet: LabelPacket, path: Path) -> None:
         data=data,
         style=style,
         script=script,
-        policy=f"default-src 'none'; img-src data:; style-src {_allowed(style)}; script-src {_allowed(script)}",
+        policy=content_policy(style, script),
     )
     files.write_text(path, text)
 
@@ -61,7 +60,3 @@ def _entry(entry: Entry, criterion: Criterion) -> dict[str, object]:
     laid_out = {"conversation": turns(entry), "earlier_answers": opinions(entry, criterion)}
     shown = [(name, laid_out.get(name, text)) for name, text in parts(entry, criterion).items()]
     return {"token": entry.token, "criterion": entry.criterion, "parts": shown}
-
-
-def _allowed(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -1,0 +1,33 @@
+"""`requal report`."""
+
+from pathlib import Path
+
+import click
+
+import requal
+from requal.cli import options
+
+
+@click.command()
+@options.project
+@options.public
+@click.option("--markdown", is_flag=True, help="Print the summary as Markdown, for a pull request.")
+@options.as_json
+def report(project: Path, public: bool, markdown: bool, as_json: bool) -> None:
+    """Write the last run's report again. Nothing is graded or decided.
+
+    \b
+    requal report --public
+    requal report --markdown > comment.md
+    """
+    from requal.cli.printing import say
+
+    if markdown and as_json:
+        raise click.UsageError("Give --markdown or --json, not both.")
+    audit = requal.write_report(project, public=public)
+    if as_json:
+        options.print_json(audit.to_dict())
+    elif markdown:
+        click.echo(audit.to_markdown(), nl=False)
+    else:
+        say(f"Report of run {audit.run}: {audit.report}")

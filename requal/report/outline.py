@@ -1,0 +1,150 @@
+"""What of an audit fits on the page, in the order in which it is shown, and what was left out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, field
+from itertools import chain, zip_longest
+from typing import Any, TypeVar
+
+from requal.authority.decisions import Result
+from requal.authority.grants import Standing
+from requal.measures.figures import Disagreement, Measure
+from requal.report.audit import Answer, Audit, RunAudit
+from requal.wording import slice_name
+
+Listed = TypeVar("Listed")
+
+
+@dataclass(frozen=True)
+class Room:
+    """The most of each that is shown."""
+
+    judges: int = 48
+    """Over all criteria."""
+    slices: int = 40
+    rows: int = 40
+    """In any other table."""
+    disagreements: int = 400
+    characters: int = 2000
+
+    def halved(self) -> "Room":
+        return Room(*(max(1, most // 2) for most in astuple(self)[:-1]), max(200, self.characters // 2))
+
+
+@dataclass
+class Entry:
+    """One judge on one criterion."""
+
+    answer: Answer
+    pooled: Result
+    slices: dict[str, Result] = field(default_factory=dict)
+    grants: list[Standing] = field(default_factory=list)
+    """Those of this version over all items, the highest role first."""
+
+    @property
+    def judge(self) -> str:
+        return self.pooled.judge
+
+
+@dataclass
+class Group:
+    """One criterion's judges, the best first."""
+
+    criterion: str
+    entries: list[Entry]
+    slices: list[str]
+    """The names of the slices shown."""
+    all_slices: int
+
+    @property
+    def pairwise(self) -> bool:
+        return self.entries[0].pooled.design == "pairwise"
+
+
+class Outline:
+    def __init__(self, audit: Audit, room: Room) -> None:
+        self.audit, self.room = audit, room
+        self.left_out: list[str] = []
+        by_criterion: dict[str, list[Entry]] = {}
+        for entry in entries(audit):
+            by_criterion.setdefault(entry.pooled.criterion, []).append(entry)
+        kept = self.first(_in_turn(by_criterion.values()), room.judges, "pairs of judge and criterion")
+        self._places = {(entry.judge, entry.pooled.criterion): place for place, entry in enumerate(kept)}
+        self.groups = [
+            self._group(criterion, shown)
+            for criterion in by_criterion
+            if (shown := [entry for entry in kept if entry.pooled.criterion == criterion])
+        ]
+
+    def first(self, things: Sequence[Listed], most: int, what: str) -> Sequence[Listed]:
+        """At most `most` of them. A cut is noted, to be listed under Provenance."""
+        if len(things) > most:
+            self.left_out.append(f"{len(things) - most:,} of {len(things):,} {what}")
+        return things[:most]
+
+    def of(self, records: Iterable[Any], group: Group) -> list[Any]:
+        """The records that are about this criterion's shown judges, in the judges' order."""
+        shown = [r for r in records if r.criterion == group.criterion and (r.judge, r.criterion) in self._places]
+        return sorted(shown, key=lambda record: self._places[record.judge, record.criterion])
+
+    def disagreements(self) -> Sequence[Disagreement]:
+        """Each judge gets an equal share of the room."""
+        by_judge: dict[tuple[str, str], list[Disagreement]] = {key: [] for key in self._places}
+        for found in self.audit.disagreements:
+            by_judge.get((found.judge, found.criterion), []).append(found)
+        return self.first(_in_turn(by_judge.values()), self.room.disagreements, "listed disagreements")
+
+    def _group(self, criterion: str, shown: list[Entry]) -> Group:
+        names = list(dict.fromkeys(name for entry in shown for name in entry.slices))
+        if len(names) > self.room.slices:
+            names.sort(key=lambda name: -max(shortfall(e.slices[name], e.pooled) for e in shown if name in e.slices))
+        return Group(criterion, shown, list(self.first(names, self.room.slices, f"slices of {criterion}")), len(names))
+
+
+def entries(audit: Audit) -> list[Entry]:
+    """Each judge that has an answer, with its results."""
+    pooled = {(result.judge, result.criterion): result for result in audit.results if not result.slice}
+    found = {(a.judge, a.criterion): Entry(a, pooled[a.judge, a.criterion]) for a in audit.answers}
+    for result in audit.results:
+        if result.slice and (entry := found.get((result.judge, result.criterion))):
+            entry.slices[slice_name(result.slice)] = result
+    for grant in sorted(audit.grants if isinstance(audit, RunAudit) else [], key=lambda grant: -grant.rank):
+        entry = found.get((grant.judge, grant.criterion))
+        if entry and not grant.slice and grant.judge_version == entry.pooled.judge_version:
+            entry.grants.append(grant)
+    return list(found.values())
+
+
+def widest_first(grants: Iterable[Standing]) -> list[Standing]:
+    return sorted(grants, key=lambda grant: (len(grant.slice), grant.state == "live", -grant.rank))
+
+
+def main_name(result: Result) -> str:
+    """The measure that stands for a result. A preference has no false passes."""
+    return "agreement" if result.design == "pairwise" else "false_pass"
+
+
+def gated(result: Result, name: str) -> Measure:
+    """The measure that a limit applies to: for ratings, agreement and kappa are those at the pass mark."""
+    measure: Measure = getattr(result, f"{name}_at_threshold", None) or getattr(result, name)
+    return measure
+
+
+def status(result: Result, name: str) -> str | None:
+    """Where a measure stands against the first role's limit on it, as it was decided."""
+    found = (part for decision in result.decisions.values() for part in decision.requirements if part.name == name)
+    return next((part.status for part in found), None)
+
+
+def shortfall(part: Result, pooled: Result) -> float:
+    """How much worse than the whole a slice surely is, on false passes or on agreement."""
+    gaps = [-1.0]
+    if part.false_pass.lower is not None and pooled.false_pass.value is not None:
+        gaps.append(part.false_pass.lower - pooled.false_pass.value)
+    if part.agreement.upper is not None and pooled.agreement.value is not None:
+        gaps.append(pooled.agreement.value - part.agreement.upper)
+    return max(gaps)
+
+
+def _in_turn(lists: Iterable[Sequence[Listed]]) -> list[Listed]:
+    """The first of each list, then the second of each, so that a cut leaves each its best."""
+    return [thing for thing in chain.from_iterable(zip_longest(*lists)) if thing is not None]

@@ -1,0 +1,139 @@
+"""The report's charts, each from the records that it shows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from markupsafe import Markup
+
+from requal.authority.decisions import ProbeResult
+from requal.config.policy import ROLES
+from requal.measures.design_figures import Calibration, Choice, Usage
+from requal.measures.figures import Measure, Ranking
+from requal.report import charts
+from requal.report.cells import amount, decimal, points, tone
+from requal.report.charts import Axis, Point, Row
+from requal.report.outline import Entry, Group, gated, main_name, shortfall, status
+from requal.upkeep.findings import Trend
+
+WORST_SLICES = 6
+SYSTEMS = 20
+
+
+def limits_of(policy: dict[str, Any], name: str) -> dict[str, float]:
+    """Each role's limit on a measure."""
+    return {role: policy[role][name] for role in ROLES if name in policy.get(role, {})}
+
+
+def against_limits(group: Group, name: str, policy: dict[str, Any]) -> Markup:
+    rows = [Row(e.judge, gated(e.pooled, name), tone(status(e.pooled, name))) for e in group.entries]
+    return _rows(f"{name} of each judge, against its limits", rows, name, policy)
+
+
+def worst_slices(entry: Entry, policy: dict[str, Any]) -> Markup:
+    name = main_name(entry.pooled)
+    measured = [(title, part) for title, part in entry.slices.items() if gated(part, name).value is not None]
+    worst = sorted(measured, key=lambda found: -shortfall(found[1], entry.pooled))[:WORST_SLICES]
+    parts = [("all items", entry.pooled), *worst]
+    rows = [Row(title, gated(part, name), tone(status(part, name))) for title, part in parts]
+    return _rows(f"{name} of {entry.judge} on its weakest slices", rows, name, policy)
+
+
+def ranking(found: Ranking) -> Markup:
+    """With many systems, the first by the labels and the first by the judge."""
+    by_labels = sorted(found.systems, key=lambda system: -system.by_labels)
+    by_judge = sorted(found.systems, key=lambda system: -system.by_judge)
+    leading = {system.system: system for pair in zip(by_labels, by_judge, strict=True) for system in pair}
+    return charts.slopes(f"Systems by the labels and by {found.judge}", list(leading.values())[:SYSTEMS])
+
+
+def probe_effects(probes: Sequence[ProbeResult]) -> Markup:
+    rows = [
+        Row(
+            p.probe.replace("_", " "),
+            Measure(value=p.effect, lower=p.lower, upper=p.upper),
+            tone(p.outcome),
+            p.threshold,
+        )
+        for p in probes
+    ]
+    low, high = _extent(rows, [0.0, 0.2, *(probe.threshold for probe in probes)])
+    return charts.intervals(f"Probe effects on {probes[0].judge}", rows, Axis(None, low, high, decimal))
+
+
+def lead(group: Group, choice: Choice) -> Markup:
+    """The best judge's share of items got right, less each other judge's."""
+    leads = {(found.first, found.second): found.right for found in choice.comparisons}
+    leads |= {(second, first): _negated(measure) for (first, second), measure in leads.items()}
+    best, *others = (entry.judge for entry in group.entries)
+    rows = [Row(f"over {other}", leads[best, other]) for other in others if (best, other) in leads]
+    return charts.intervals(f"The lead of {best}", rows, Axis(None, *_extent(rows, [0, 0.02]), points), [0])
+
+
+def reliability(found: Calibration) -> Markup:
+    line = [
+        Point(part.stated, part.observed.value, part.observed.lower, part.observed.upper)
+        for part in found.reliability
+        if part.observed.value is not None
+    ]
+    y = Axis("labelled a pass" if found.source == "score" else "verdict was right")
+    title = f"Reliability of {found.judge}"
+    return charts.curve(title, [line] if line else [], Axis("stated probability"), y, reference=[(0, 0), (1, 1)])
+
+
+def risk_coverage(found: Calibration) -> Markup:
+    line = [Point(point.coverage, point.risk) for point in found.risk_coverage]
+    y = Axis("wrong decisions", 0, min(1, max([0.05, *(point.y for point in line)])))
+    title = f"Risk against coverage of {found.judge}"
+    return charts.curve(title, [line] if line else [], Axis("items decided, surest first"), y, glyphs=False)
+
+
+def cost_quality(group: Group, usage: Sequence[Usage]) -> Markup:
+    """Against money if every judge has a price, else against calls. Empty if there is no difference to show."""
+    priced = all(used.cost_per_1000 is not None for used in usage)
+    spent = {used.judge: (used.cost_per_1000 or 0) if priced else used.calls_per_1000 for used in usage}
+    name = main_name(group.entries[0].pooled)
+    dots = [
+        Point(spent[e.judge], found.value, found.lower, found.upper, e.judge, tone(status(e.pooled, name)))
+        for e in group.entries
+        if e.judge in spent and (found := gated(e.pooled, name)).value is not None
+    ]
+    if len({dot.x for dot in dots}) < 2:
+        return Markup()
+    x = Axis(f"{'cost' if priced else 'calls'} for 1,000 items", 0, max(dot.x for dot in dots), amount)
+    y = Axis(name.replace("_", " "), 0, max(0.05, *(dot.upper or dot.y for dot in dots)))
+    return charts.curve("Cost against quality", [[dot] for dot in dots], x, y)
+
+
+def trend(found: Trend, name: str) -> Markup:
+    """A measure, or the pass rate on `traffic`, run by run. Each judge version has a line of its own."""
+    lines = []
+    for version, runs in groupby(enumerate(found.points, 1), key=lambda run: run[1].judge_version):
+        figures = [
+            (at, Measure(value=p.traffic_pass_rate) if name == "traffic" else getattr(p, name)) for at, p in runs
+        ]
+        if line := [Point(at, m.value, m.lower, m.upper) for at, m in figures if m.value is not None]:
+            lines.append([replace(line[0], name=version[:6]), *line[1:]])
+    top = max([0.05, *(point.upper or point.y for line in lines for point in line)])
+    x = Axis("run", 0, max(4, len(found.points)), lambda at: f"{at:g}" if at and at % 1 == 0 else "")
+    return charts.curve(f"Trend of {found.judge}", lines, x, Axis(None, 0, top))
+
+
+def _rows(title: str, rows: Sequence[Row], name: str, policy: dict[str, Any]) -> Markup:
+    limits = sorted(set(limits_of(policy, name).values()))
+    if name == "kappa":
+        axis = Axis(None, *_extent(rows, [0, 1]), decimal)
+    else:
+        axis = Axis(None, *_extent(rows, [0, *limits] if name.startswith("false") else [0.5, 1, *limits]))
+    return charts.intervals(title.replace("_", " "), rows, axis, limits)
+
+
+def _extent(rows: Sequence[Row], also: Sequence[float]) -> tuple[float, float]:
+    ends = [end for row in rows for end in (row.measure.lower, row.measure.value, row.measure.upper) if end is not None]
+    return round(min(*ends, *also), 3), round(max(*ends, *also), 3)
+
+
+def _negated(measure: Measure) -> Measure:
+    value, lower, upper = (None if end is None else -end for end in (measure.value, measure.upper, measure.lower))
+    return Measure(value=value, lower=lower, upper=upper)
