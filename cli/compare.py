@@ -66,6 +66,8 @@ def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> Non
     """
     from requal.cli.printing import print_audit
 
+    if html and html.suffix.lower() not in (".html", ".htm") and html.is_file():
+        raise click.BadParameter(f"{html} exists and is no .html file, so it is not overwritten.", param_hint="--html")
     with _NoPandas():
         audit = requal.compare(table, **layout)
     if html:

@@ -16,7 +16,7 @@ from requal.report.marks import Canvas, Marks
 from requal.wording import percent
 
 WIDTH, HEIGHT = 360, 270
-ROW, SLOPE_ROW, LINE = 34, 20, 13
+ROW, SLOPE_ROW, LINE = 38, 20, 13
 CHARACTER = 6.6
 """The width of a typical character, in pixels."""
 _STYLING = ("fill", "stroke", "stroke-width", "font-family", "font-size")
@@ -57,7 +57,8 @@ def intervals(title: str, rows: Sequence[Row], axis: Axis, limits: Sequence[floa
             canvas.path([(canvas.x(limit), -2), (canvas.x(limit), canvas.height)], "limit")
             canvas.text(canvas.x(limit), -6, axis.form(limit), "middle limit-name")
         for place, row in enumerate(rows):
-            y, found = (place + 0.74) * ROW, row.measure
+            y, found = (place + 0.7) * ROW, row.measure
+            canvas.path([(0, (place + 1) * ROW), (canvas.width, (place + 1) * ROW)], "rule")
             canvas.text(2, y - 10, clipped(row.name, 36))
             canvas.text(canvas.width - 2, y - 10, axis.form(found.value), "end figure")
             if row.limit is not None:
@@ -67,7 +68,7 @@ def intervals(title: str, rows: Sequence[Row], axis: Axis, limits: Sequence[floa
             if found.value is not None:
                 canvas.glyph(canvas.x(found.value), y, row.tone)
 
-    return _chart(title, draw, axis, None, len(rows) * ROW + 62)
+    return _chart(title, draw, axis, None, len(rows) * ROW + 58)
 
 
 def curve(

@@ -1,7 +1,7 @@
 """What of an audit fits on the page, in the order in which it is shown, and what was left out."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import chain, zip_longest
 from typing import Any, TypeVar
 
@@ -27,7 +27,7 @@ class Room:
     characters: int = 2000
 
     def halved(self) -> "Room":
-        return Room(*(max(1, most // 2) for most in astuple(self)[:-1]), max(200, self.characters // 2))
+        return Room(**{name: max(200 if name == "characters" else 1, most // 2) for name, most in asdict(self).items()})
 
 
 @dataclass
@@ -133,6 +133,11 @@ def status(result: Result, name: str) -> str | None:
     """Where a measure stands against the first role's limit on it, as it was decided."""
     found = (part for decision in result.decisions.values() for part in decision.requirements if part.name == name)
     return next((part.status for part in found), None)
+
+
+def has_failed(part: Result) -> bool:
+    """On either of the two measures by which a slice can cost the whole judge a role."""
+    return "failed" in (status(part, "false_pass"), status(part, "agreement"))
 
 
 def shortfall(part: Result, pooled: Result) -> float:

@@ -14,11 +14,13 @@ from requal.measures.figures import Measure, Ranking
 from requal.report import charts
 from requal.report.cells import amount, decimal, points, tone
 from requal.report.charts import Axis, Point, Row
-from requal.report.outline import Entry, Group, gated, main_name, shortfall, status
+from requal.report.outline import Entry, Group, gated, main_name, status
 from requal.upkeep.findings import Trend
 
 WORST_SLICES = 6
 SYSTEMS = 20
+LEAST_COVERAGE = 0.02
+"""Below it, a risk rests on a handful of items, and would set the scale of the whole curve."""
 
 
 def limits_of(policy: dict[str, Any], name: str) -> dict[str, float]:
@@ -31,13 +33,21 @@ def against_limits(group: Group, name: str, policy: dict[str, Any]) -> Markup:
     return _rows(f"{name} of each judge, against its limits", rows, name, policy)
 
 
-def worst_slices(entry: Entry, policy: dict[str, Any]) -> Markup:
-    name = main_name(entry.pooled)
-    measured = [(title, part) for title, part in entry.slices.items() if gated(part, name).value is not None]
-    worst = sorted(measured, key=lambda found: -shortfall(found[1], entry.pooled))[:WORST_SLICES]
-    parts = [("all items", entry.pooled), *worst]
+def worst_slices(judges: Sequence[Entry], policy: dict[str, Any]) -> list[tuple[str, Markup]]:
+    """A chart for each judge, all on one axis."""
+    name = main_name(judges[0].pooled)
+    rows = {entry.judge: _worst_rows(entry, name) for entry in judges}
+    every = [row for own in rows.values() for row in own]
+    return [(judge, _rows(f"{name} of {judge} by slice", own, name, policy, every)) for judge, own in rows.items()]
+
+
+def _worst_rows(entry: Entry, name: str) -> list[Row]:
+    """The slices that are most surely bad, so that a small one does not lead by chance."""
+    parts = [("all items", entry.pooled), *entry.slices.items()]
     rows = [Row(title, gated(part, name), tone(status(part, name))) for title, part in parts]
-    return _rows(f"{name} of {entry.judge} on its weakest slices", rows, name, policy)
+    measured = [row for row in rows[1:] if row.measure.value is not None]
+    measured.sort(key=lambda row: (row.measure.upper or 0) if name == "agreement" else -(row.measure.lower or 0))
+    return [rows[0], *measured[:WORST_SLICES]]
 
 
 def ranking(found: Ranking) -> Markup:
@@ -83,7 +93,7 @@ def reliability(found: Calibration) -> Markup:
 
 
 def risk_coverage(found: Calibration) -> Markup:
-    line = [Point(point.coverage, point.risk) for point in found.risk_coverage]
+    line = [Point(point.coverage, point.risk) for point in found.risk_coverage if point.coverage >= LEAST_COVERAGE]
     y = Axis("wrong decisions", 0, min(1, max([0.05, *(point.y for point in line)])))
     title = f"Risk against coverage of {found.judge}"
     return charts.curve(title, [line] if line else [], Axis("items decided, surest first"), y, glyphs=False)
@@ -120,12 +130,12 @@ def trend(found: Trend, name: str) -> Markup:
     return charts.curve(f"Trend of {found.judge}", lines, x, Axis(None, 0, top))
 
 
-def _rows(title: str, rows: Sequence[Row], name: str, policy: dict[str, Any]) -> Markup:
+def _rows(title: str, rows: Sequence[Row], name: str, policy: dict[str, Any], beside: Sequence[Row] = ()) -> Markup:
     limits = sorted(set(limits_of(policy, name).values()))
     if name == "kappa":
-        axis = Axis(None, *_extent(rows, [0, 1]), decimal)
+        axis = Axis(None, *_extent(beside or rows, [0, 1]), decimal)
     else:
-        axis = Axis(None, *_extent(rows, [0, *limits] if name.startswith("false") else [0.5, 1, *limits]))
+        axis = Axis(None, *_extent(beside or rows, [0, *limits] if name.startswith("false") else [0.5, 1, *limits]))
     return charts.intervals(title.replace("_", " "), rows, axis, limits)
 
 

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from requal.authority.grants import Standing
-from requal.report.answers import role_name
+from requal.report.answers import holds_back, role_name
 from requal.report.audit import Audit, RunAudit
 from requal.report.outline import Entry, entries
 from requal.wording import counted
@@ -56,5 +56,9 @@ def _steps_for(entry: Entry, audit: Audit, *, named: bool) -> Iterator[str]:
         yield f"add about {counted(decision.more_labels, 'label')} to settle {role_name(role)} for {who}."
     elif "labellers" in failed:
         yield f"tighten the rubric of {pooled.criterion} until the labellers agree, then label again."
+    elif failed and all(name.endswith("_probe") for name in failed):
+        yield f"for {role_name(role)}, mend what the probes found in {who}."
     elif failed - {"probes"}:
         yield f"for {role_name(role)}, improve {who} or try another judge: start from its disagreements."
+    elif not failed:
+        yield f"see what {who} still needs for {role_name(role)}: {holds_back(pooled)}."
