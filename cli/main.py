@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from requal.cli import compare, judges, labels, probe, report, run
+from requal.cli import compare, judges, labels, probe, report, run, score
 from requal.errors import RequalError
 from requal.version import VERSION
 
@@ -57,5 +57,6 @@ for command in (
     judges.request,
     probe.probe,
     report.report,
+    score.score,
 ):
     main.add_command(command)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from requal.report.audit import Audit as Audit
     from requal.report.audit import RunAudit as RunAudit
     from requal.report.saved import write_report as write_report
+    from requal.scoring.score import score as score
     from requal.starting.init import init as init
 
 _MODULES = {
@@ -52,6 +53,7 @@ _MODULES = {
     "Case": "probes.shape",
     "Contrast": "probes.shape",
     "write_report": "report.saved",
+    "score": "scoring.score",
     "InputError": "errors",
     "Interrupted": "errors",
     "RequalError": "errors",

@@ -23,16 +23,21 @@ KEPT_SNAPSHOTS = 3
 
 
 class Workspace:
-    """Steps write only inside `locked()`. A `scratch` workspace works on a throwaway copy of the store."""
+    """Steps write only inside `locked()`. A `scratch` workspace works on a throwaway copy of the store.
 
-    def __init__(self, folder: Folder = ".", now: datetime | None = None, *, scratch: bool = False) -> None:
-        self.project = Project(Path(folder))
+    An `empty` one works on a throwaway store with nothing in it.
+    """
+
+    def __init__(
+        self, folder: Folder | Project = ".", now: datetime | None = None, *, scratch: bool = False, empty: bool = False
+    ) -> None:
+        self.project = folder if isinstance(folder, Project) else Project(Path(folder))
         self.now = (now.replace(tzinfo=now.tzinfo or UTC) if now else datetime.now(UTC)).astimezone(UTC)
         self.scratch = scratch
         self.lock = LockFile.read(self.project.root)
-        self.store = Store(self.project.store_path)
         self._temporary = tempfile.TemporaryDirectory(prefix="requal-")
         self.temporary = Path(self._temporary.name)
+        self.store = Store(self.temporary / "store" if empty else self.project.store_path)
         if scratch:
             self.store = Store(_linked_copy(self.project.store_path, self.temporary / "store"))
         self.db = self.store.connect()

@@ -22,9 +22,8 @@ def prepare_judges(run: Run) -> None:
     with run.step("grade"):
         freeze(run.grading)
         for judge in members_first(run.project):
-            if judge.thresholds == "auto":
-                with run.calling(judge.name):
-                    freeze_thresholds(run.grading, judge)
+            with run.calling(judge.name):
+                freeze_thresholds(run.grading, judge)
         run.grading.record()
 
 

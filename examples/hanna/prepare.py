@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).absolute().parent
-JUDGES = ("chatgpt", "beluga13b", "mistral7b")
 
 
 def prepare(data: Path) -> None:
@@ -14,7 +13,7 @@ def prepare(data: Path) -> None:
     with (data / "ratings.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             story = stories.setdefault((row["prompt"], row["system"]), {key: row[key] for key in ("prompt", "system")})
-            story |= {f"{judge}_{row['criterion']}": row[judge] for judge in JUDGES}
+            story[f"chatgpt_{row['criterion']}"] = row["chatgpt"]
     rows = list(stories.values())
     (HERE / "prepared").mkdir(exist_ok=True)
     with (HERE / "prepared" / "stories.csv").open("w", encoding="utf-8", newline="") as file:

@@ -1,6 +1,6 @@
 """`thresholds: auto`: choosing a judge's score thresholds on the development split, once."""
 
-import logging
+from collections.abc import Iterator
 
 from requal.config.judges import Judge
 from requal.config.rubric import Criterion
@@ -26,11 +26,7 @@ def freeze_thresholds(grading: Grading, judge: Judge) -> None:
     They then stay until the judge, the costs or the high-risk slice change. Freeze its members' first.
     """
     space = grading.space
-    bases = {
-        criterion.id: _basis(space, judge, criterion)
-        for criterion in space.project.criteria_of(judge)
-        if criterion.design in ("pointwise", "claims") and not criterion.verify
-    }
+    bases = {criterion.id: _basis(space, judge, criterion) for criterion in _chosen_for(space, judge)}
     due = [name for name in bases if space.lock.frozen_for(judge.name, name).thresholds_basis != bases[name]]
     if not due:
         return
@@ -40,6 +36,23 @@ def freeze_thresholds(grading: Grading, judge: Judge) -> None:
     stored_evidence(grading, "development", judges=[judge.name], left_out=shown_examples(space, judge))
     if chosen := {name: (bands, bases[name]) for name in due if (bands := _choose(space, judge, name))}:
         _store(grading, judge, chosen)
+
+
+def awaited_thresholds(space: Workspace) -> Iterator[str]:
+    """A next step for each judge that asks for thresholds and has none."""
+    for judge in space.project.judges.values():
+        for criterion in _chosen_for(space, judge):
+            if not space.lock.frozen_for(judge.name, criterion.id).thresholds:
+                needed = f"scores on {LEAST_OF_EACH_CLASS} passes and as many failures in the development split"
+                yield (
+                    f"{judge.name} has no thresholds on {criterion.id} yet, so its own verdicts stand. "
+                    f'They take {needed}, and "requal sample --split development" draws more to label.'
+                )
+
+
+def _chosen_for(space: Workspace, judge: Judge) -> list[Criterion]:
+    criteria = space.project.criteria_of(judge) if judge.thresholds == "auto" else ()
+    return [criterion for criterion in criteria if criterion.design in ("pointwise", "claims") and not criterion.verify]
 
 
 def _basis(space: Workspace, judge: Judge, criterion: Criterion) -> str:
@@ -64,11 +77,6 @@ def _choose(space: Workspace, judge: Judge, criterion: str) -> dict[str, Thresho
     rows = space.db.arrays("measures/threshold_scores", **scope)
     good = rows["good"]
     if not _enough(good):
-        logging.getLogger("requal").warning(
-            "%s decides %s without thresholds for now: choosing them takes %d passes and as many failures with a score "
-            'in the development split, which has %d and %d. "requal sample --split development" draws more to label.',
-            *(judge.name, criterion, LEAST_OF_EACH_CLASS, good.sum(), (~good).sum()),
-        )
         return {}
     bands = {}
     for high_risk in (False, True) if settings.high_risk else (False,):

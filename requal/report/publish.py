@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from requal.files import atomic, write_text
+from requal.grading.thresholds import awaited_thresholds
 from requal.hashing import code_version
 from requal.pipeline import Run
 from requal.probes.cautions import cautions
@@ -131,6 +132,8 @@ def _next_steps(run: Run, labels: dict[str, Any]) -> Iterator[str]:
         yield f"have {packet.annotator} label {counted(packet.entries, 'item')} in {form}, then run {then}."
     if labels["n_unresolved"]:
         yield f'settle {counted(labels["n_unresolved"], "disagreement")} with "requal labels adjudicate".'
+    if not run.stops:
+        yield from awaited_thresholds(run.space)
     if not run.project.judges:
         yield 'add a judge under "judges" in requal.yaml.'
     open_roles = [r for r in run.results if not r.slice and r.next_role and r.decisions[r.next_role].more_labels]

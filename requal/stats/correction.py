@@ -7,7 +7,7 @@ import numpy as np
 from requal.stats.agreement import Estimate
 from requal.stats.rates import Rate
 
-CANDIDATES = np.linspace(0, 1, 10_001)
+CANDIDATES = np.linspace(0, 1, 2001)
 
 
 def corrected_pass_rate(passed: Rate, decided: Rate, false_pass: Rate, false_block: Rate) -> Estimate | None:
@@ -24,6 +24,23 @@ def corrected_pass_rate(passed: Rate, decided: Rate, false_pass: Rate, false_blo
     up = math.hypot(share * (good.upper - good.value), (1 - good.value) * doubt)
     value = share * good.value
     return Estimate(value, max(0.0, value - down), min(1.0, value + 1 - share + up))
+
+
+def effective(rate: Rate, items: int) -> Rate:
+    """The same rate on as many independent items as these are worth (Korn and Graubard's effective size).
+
+    The bound that gates treats a cluster's events and non-events as unrelated, which is safe but wide.
+    Their true covariance can be had from the sums only when all items weigh the same.
+    """
+    total, share = rate.events + rate.others, rate.value
+    if not (rate.events and rate.others and math.isclose(total, items)):
+        return rate
+    together = (rate.unseen * items - rate.events_squared - rate.others_squared) / 2
+    spread = (
+        (1 - share) ** 2 * rate.events_squared + share**2 * rate.others_squared - 2 * share * (1 - share) * together
+    )
+    size = items * min(1.0, share * (1 - share) * items / spread) if spread > 0 else items
+    return Rate(share * size, share * size, (1 - share) * size, (1 - share) * size, unseen=1)
 
 
 def _among_decided(passed: Rate, false_pass: Rate, false_block: Rate) -> Estimate | None:

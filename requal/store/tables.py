@@ -176,4 +176,20 @@ LEDGER = Table(
     },
 )
 
-FACTS = {table.name: table for table in (ITEMS, LISTINGS, SAMPLES, ASSIGNMENTS, ANNOTATIONS, JUDGMENTS, LEDGER)}
+ACCEPTANCE_USES = Table(
+    "acceptance_uses",
+    "scoring of the sealed acceptance split",
+    {
+        "judge": ("VARCHAR", "The judge's name"),
+        "judge_version": ("VARCHAR", "Its version"),
+        "criterion": ("VARCHAR", "The criterion scored"),
+        "role": ("VARCHAR", "The role that was asked of the judge"),
+        "min_pass": ("DOUBLE", "The pass rate that was asked of the systems, if any"),
+        **_WRITTEN,
+    },
+)
+
+FACTS = {
+    table.name: table
+    for table in (ITEMS, LISTINGS, SAMPLES, ASSIGNMENTS, ANNOTATIONS, JUDGMENTS, ACCEPTANCE_USES, LEDGER)
+}

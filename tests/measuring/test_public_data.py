@@ -6,33 +6,8 @@ import pytest
 import requal
 from requal.stats.sampling import raised_rates
 from support.projects import read_csv
-from support.tables import tally_of
-
-NQ301 = {
-    "gpt4": (3552, 0.8595, 0.6786, (181, 1074), 0.1178, 0.2328, 0.1923, (318, 2478), 7, "EMDR2"),
-    "davinci": (3564, 0.8563, 0.6698, (204, 1086), 0.1312, 0.2573, 0.2124, (308, 2478), 7, "davinci-zeroshot"),
-    "bem": (3564, 0.8339, 0.6332, (163, 1086), 0.0996, 0.2153, 0.1727, (429, 2478), 9, "EMDR2"),
-    "exact_match": (3564, 0.7231, 0.4632, (73, 1086), 0.0324, 0.1215, 0.0838, (914, 2478), 24, "EMDR2"),
-}
-HANNA = {
-    "coherence": (-0.0539, -0.0199),
-    "complexity": (0.2658, 0.2985),
-    "empathy": (0.1171, 0.1663),
-    "engagement": (0.1666, 0.1831),
-    "relevance": (0.1651, 0.1555),
-    "surprise": (0.0149, 0.0759),
-}
-LLMBAR = {
-    "GPT-4": ((347, 419), (361, 419), (30, 419)),
-    "PaLM2": ((285, 415), (300, 415), (115, 415)),
-    "Falcon": ((233, 419), (240, 419), (245, 419)),
-    "LLaMA2": ((185, 418), (185, 418), (103, 417)),
-    "ChatGPT": ((170, 419), (165, 419), (143, 419)),
-}
-
-
-def counts(measure):
-    return measure.numerator, measure.denominator
+from support.published import HANNA, LLMBAR, NQ301
+from support.tables import counts, tally_of
 
 
 def test_nq301(public_data):

@@ -23,3 +23,7 @@ def tally_of(label, verdict, cluster=None, weight=None, max_weight=None):
     unit = np.arange(len(label)) if cluster is None else cluster
     rows = {"unit": unit, "label": label, "verdict": verdict, "count": ones, "weight": weight, "copies": ones}
     return Tally.of(rows, max_weight or weight.max())
+
+
+def counts(measure):
+    return measure.numerator, measure.denominator
