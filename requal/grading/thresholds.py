@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from requal.config.judges import Judge
 from requal.config.rubric import Criterion
+from requal.config.settings import Settings
 from requal.errors import Interrupted
 from requal.grading.freezing import shown_examples
 from requal.grading.grading import Grading
 from requal.hashing import digest
 from requal.judges.versions import judge_version
+from requal.measures.evidence import Evidence, Subject
 from requal.measures.stored import stored_evidence
 from requal.stats.bands import cheapest_band
 from requal.stats.tally import Mask
@@ -33,8 +35,12 @@ def freeze_thresholds(grading: Grading, judge: Judge) -> None:
     if stale := [name for name in due if space.lock.frozen_for(judge.name, name).thresholds]:
         _store(grading, judge, {name: ({}, "") for name in stale})
     grading.grade(judge.name, split="development", labelled=True)
-    stored_evidence(grading, "development", judges=[judge.name], left_out=shown_examples(space, judge))
-    if chosen := {name: (bands, bases[name]) for name in due if (bands := _choose(space, judge, name))}:
+    evidence = stored_evidence(grading, "development", judges=[judge.name], left_out=shown_examples(space, judge))
+    if chosen := {
+        name: (bands, bases[name])
+        for name in due
+        if (bands := _choose(evidence, Subject(judge.name, name), space.project.settings))
+    }:
         _store(grading, judge, chosen)
 
 
@@ -69,12 +75,11 @@ def _store(grading: Grading, judge: Judge, chosen: dict[str, tuple[dict[str, Thr
     grading.fingerprint()
 
 
-def _choose(space: Workspace, judge: Judge, criterion: str) -> dict[str, Thresholds]:
+def _choose(evidence: Evidence, subject: Subject, settings: Settings) -> dict[str, Thresholds]:
     """Empty if there are too few labels. A risk slice with too few of its own is given all, at its own costs."""
-    scope, settings = {"judge": judge.name, "criterion": criterion}, space.project.settings
-    if ungraded := space.db.first("measures/ungraded", **scope)["n_ungraded"]:
+    if ungraded := evidence.focus(subject).first("measures/ungraded")["n_ungraded"]:
         raise Interrupted(f"{counted(ungraded, 'call')} that its thresholds rest on did not get through.")
-    rows = space.db.arrays("measures/threshold_scores", **scope)
+    rows = evidence.db.arrays("measures/threshold_scores", **subject.scope)
     good = rows["good"]
     if not _enough(good):
         return {}

@@ -1,7 +1,7 @@
 """Do a judge's probabilities mean what they say?"""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from requal.measures.evidence import Evidence, Subject
 from requal.measures.records import Measure
 from requal.stats.means import clustered_mean
 from requal.stats.ranks import auc
-from requal.stats.tally import Floats, Mask, Tally
+from requal.stats.tally import Floats, Integers, Mask, Tally
 
 BINS = 10
 CURVE_POINTS = 50
@@ -53,18 +53,21 @@ def measure_calibration(evidence: Evidence, subject: Subject, source: Source, la
         brier=Measure.of(brier, items, "no item has a probability"),
         ece=float(np.abs(gaps).sum() / tally.weight.sum()),
         auc=Measure.of(auc(tally, stated, happened), items, "it needs both outcomes"),
-        reliability=[_bin(tally, i, bin_of == i, stated, happened) for i in np.unique(bin_of).tolist()],
+        reliability=list(_reliability(rows, bin_of, happened, labelled.max_weight)),
         risk_coverage=list(_risk_coverage(sureness, wrong, tally.weight, labelled.total(labelled.everything))),
     )
 
 
-def _bin(tally: Tally, number: int, inside: Mask, stated: Floats, happened: Mask) -> ReliabilityBin:
-    return ReliabilityBin(
-        lower=number / BINS,
-        upper=(number + 1) / BINS,
-        stated=float(np.average(stated[inside], weights=tally.weight[inside])),
-        observed=Measure.share(tally, happened, inside, "the bin is empty"),
-    )
+def _reliability(rows: dict[str, Any], bin_of: Integers, happened: Mask, max_weight: float) -> Iterator[ReliabilityBin]:
+    for number in np.flatnonzero(np.bincount(bin_of)).tolist():
+        inside = np.flatnonzero(bin_of == number)
+        tally = Tally.of({name: column[inside] for name, column in rows.items()}, max_weight)
+        yield ReliabilityBin(
+            lower=number / BINS,
+            upper=(number + 1) / BINS,
+            stated=float(np.average(rows["probability"][inside], weights=tally.weight)),
+            observed=Measure.share(tally, happened[inside], tally.everything, "the bin is empty"),
+        )
 
 
 def _risk_coverage(sureness: Floats, wrong: Mask, weights: Floats, total: float) -> Iterator[RiskPoint]:

@@ -1,18 +1,29 @@
 -- Grain: one row per unit, label, verdicts and weight, for the $judges of one criterion together.
 -- `verdict` packs each judge's position on the scale into $bits bits. Units are as in tally.sql.
-with members as materialized (
-    select
-        any_value(cluster) as cluster,
-        any_value(label) as label,
-        any_value(weight) as weight,
-        bit_or(verdict::bigint << ($bits * (list_position($judges, judge) - 1))) as verdict
-    from graded
-    where criterion = $criterion and list_contains($judges, judge)
+with codes as (
+    select judge, outcome as verdict, position::bigint << ($bits * (place - 1)) as code
+    from unnest($judges::varchar[]) with ordinality as listed (judge, place)
+    cross join outcomes
+    where criterion = $criterion
+),
+
+packed as (
+    select case_id, bit_or(code) as verdict
+    from verdicts
+    inner join codes using (judge, verdict)
+    where trial = 0
     group by case_id
 ),
 
+members as materialized (
+    select cluster, label, weight, verdict
+    from packed
+    inner join cases using (case_id)
+    where criterion = $criterion and label is not null
+),
+
 contents as (
-    select cluster, hash(sum(hash(hash(verdict), hash(label * 100::int, weight)))) as signature
+    select cluster, hash(sum(hash(hash(hash(verdict), label::int * 100, weight)))) as signature
     from members
     group by cluster
 ),

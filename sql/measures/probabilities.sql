@@ -5,4 +5,4 @@ select
     case when $source = 'score' then score when decided then confidence end as probability
 from graded
 where judge = $judge and criterion = $criterion and probability is not null
-order by case_id
+order by unit, case_id
