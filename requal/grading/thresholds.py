@@ -83,11 +83,13 @@ def _choose(evidence: Evidence, subject: Subject, settings: Settings) -> dict[st
     good = rows["good"]
     if not _enough(good):
         return {}
-    bands = {}
+    bands: dict[str, Thresholds] = {}
     for high_risk in (False, True) if settings.high_risk else (False,):
         own = rows["high_risk"] == high_risk
         used = own if _enough(good[own]) else slice(None)
         low, high = cheapest_band(rows["score"][used], good[used], rows["weight"][used], **settings.costs.at(high_risk))
+        if high_risk and settings.costs.false_pass_high_risk >= settings.costs.false_pass:
+            high = max(high, bands["default"].pass_from)  # Luck in a small slice must not make it the easier to pass.
         bands["high_risk" if high_risk else "default"] = Thresholds(fail_below=low, pass_from=high)
     return bands
 
