@@ -20,7 +20,7 @@ def choice_lines(audit: Audit) -> Iterator[str]:
         for best in choice.cheapest[-1:] if choice.comparisons else ():
             if best.cost_per_1000 is not None:
                 unknown = f" No price is set for {', '.join(best.unpriced)}." if best.unpriced else ""
-                cost = f"{best.cost_per_1000:,.4g} for 1,000 items"
+                cost = f"a cost of {round(best.cost_per_1000, 4):,.12g} for 1,000 items"
                 yield f"{on}The cheapest judge for {role_name(best.role)} is {best.judge}, at {cost}.{unknown}"
 
 

@@ -109,6 +109,7 @@ def test_pairs_are_counted_by_answer_whatever_order_labeller_and_judge_saw(tmp_p
     assert (result.confusion["A"]["abstain"], result.false_pass.value) == (1, None)
     assert (orders.shown_ab.value, orders.shown_ba.value) == (1, 1)
     assert 25 < orders.shown_ba.denominator < 55
+    assert "Answer B shown first" in (tmp_path / "reports" / "report.html").read_text()
     assert (result.supports["monitoring"], result.supports["release_blocking"]) == ("qualified", "not_qualified")
     assert "gives no pass rate" in command("score", "x.csv", "--judge", "mini", "--project", tmp_path).stderr
 
