@@ -99,6 +99,7 @@ def adjudicate(project: Path, as_json: bool, **choices: Any) -> None:
 @options.project
 @click.option("--judge", required=True, metavar="NAME")
 @click.option("--queue", is_flag=True, help="The items that it left to a person, in place of its disagreements.")
+@click.option("--recent", type=click.IntRange(min=1), metavar="N", help="Its N latest verdicts on unlabelled traffic.")
 @click.option("--annotator", default="reviewer", metavar="NAME", help="Who will review.")
 @formats
 @options.as_json

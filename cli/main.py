@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from requal.cli import compare, judges, labels, probe, report, run, score
+from requal.cli import authority, compare, judges, labels, probe, report, run, score, upkeep
 from requal.errors import RequalError
 from requal.version import VERSION
 
@@ -58,5 +58,13 @@ for command in (
     probe.probe,
     report.report,
     score.score,
+    authority.gate,
+    authority.status,
+    authority.approve,
+    authority.revoke,
+    upkeep.nightly,
+    upkeep.ladder_change,
+    upkeep.backfill,
+    upkeep.announce,
 ):
     main.add_command(command)

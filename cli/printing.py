@@ -84,6 +84,8 @@ def print_audit(audit: Audit, *, as_json: bool, outlooks: bool = False) -> None:
         say(note, "dim")
     if isinstance(audit, RunAudit):
         say()
+        for alert in audit.alerts:
+            say(alert.text, "bold")
         for step in audit.next_steps:
             say(f"Next: {step}", "bold")
         say(f"Calls: {audit.calls.made:,} made, {audit.calls.cached:,} cached. Report: {audit.report}")

@@ -1,6 +1,6 @@
 """The flows as plain Python calls. Prefect is imported only once the inputs have been found sound."""
 
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from requal.config.project import CONFIG_NAME, Project
@@ -8,6 +8,8 @@ from requal.flows.server import prefect_server
 from requal.pipeline import open_run
 from requal.report.audit import RunAudit
 from requal.starting.files import demo_files, write_project
+from requal.upkeep.backfill import Backfill, check_request
+from requal.upkeep.changes import Changes, changes
 from requal.workspace import Folder
 
 
@@ -22,6 +24,53 @@ def run(
         from requal.flows.requalify import requalify
 
         return requalify(str(opened.project.root), opened.space.now, retry_errors=retry_errors, public=public)
+
+
+def nightly(project: Folder = ".", *, now: datetime | None = None) -> RunAudit:
+    """A run that also regrades each sentinel, renews or suspends, grades new traffic and asks for more labels."""
+    root = str(Project(Path(project)).root)
+    with prefect_server():
+        from requal.flows.nightly import nightly
+
+        return nightly(root, now)
+
+
+def ladder_change(project: Folder = ".", *, now: datetime | None = None) -> RunAudit | None:
+    """Qualify the judges that are new or changed, beside their old versions. None if nothing has changed."""
+    root = str(Project(Path(project)).root)
+    with prefect_server():
+        from requal.flows.ladder_change import ladder_change
+
+        return ladder_change(root, now)
+
+
+def backfill(
+    project: Folder = ".",
+    *,
+    since: date | None = None,
+    until: date | None = None,
+    judge: str | None = None,
+    max_calls: int | None = None,
+    now: datetime | None = None,
+) -> Backfill:
+    """Grade under the present versions what earlier ones graded. Another call resumes one that is `incomplete`."""
+    with open_run(project, now) as opened:
+        check_request(opened.project, since, until, judge, max_calls)
+        with prefect_server():
+            from requal.flows.backfill import backfill
+
+            return backfill(str(opened.project.root), since, until, judge, max_calls)
+
+
+def announce(project: Folder = ".") -> Changes:
+    """Tell the Prefect server at PREFECT_API_URL what has changed since requal.lock, so that its triggers fire."""
+    config = Project(Path(project))
+    found = changes(project, read_sources=True)
+    with prefect_server(temporary=False):
+        from requal.tasks.notify import emit_changes
+
+        emit_changes(config, found)
+    return found
 
 
 def demo(folder: Folder = "requal-demo") -> RunAudit:

@@ -7,10 +7,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 
-from requal.errors import Interrupted
+from requal.errors import InputError, Interrupted
 
 START_SECONDS = 120
 HISTORY_SECONDS = 10
@@ -22,7 +22,7 @@ log = logging.getLogger("requal")
 
 
 @contextmanager
-def prefect_server() -> Iterator[None]:
+def prefect_server(*, temporary: bool = True) -> Iterator[None]:
     # Prefect's log still goes to the server. The terminal gets requal's own lines, and no traceback.
     os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     from prefect.client.orchestration import get_client
@@ -34,9 +34,13 @@ def prefect_server() -> Iterator[None]:
                 raise Interrupted("The Prefect server at PREFECT_API_URL does not answer. Start it, or unset that.")
         yield
         return
+    if not temporary:
+        raise InputError("no Prefect server is named.", "Set PREFECT_API_URL to the one that has the deployments.")
     with temporary_settings({PREFECT_API_URL: _temporary_server()}):
-        yield
-        _await_history()
+        try:
+            yield
+        finally:
+            _await_history()
 
 
 @cache
@@ -62,14 +66,18 @@ def _temporary_server() -> str:
 def _await_history() -> None:
     """The server records tasks in the background, and would lose the last ones if stopped at once."""
     from prefect.client.orchestration import get_client
-    from prefect.client.schemas.sorting import TaskRunSort
     from prefect.events.worker import EventsWorker
+    from prefect.exceptions import ObjectNotFound
 
+    from requal.tasks.step import last_started
+
+    if not last_started:
+        return
     EventsWorker.instance().wait_until_empty()
-    deadline = time.monotonic() + HISTORY_SECONDS
+    last, deadline = last_started.pop(), time.monotonic() + HISTORY_SECONDS
     with get_client(sync_client=True) as client:
         while time.monotonic() < deadline:
-            last = client.read_task_runs(sort=TaskRunSort.EXPECTED_START_TIME_DESC, limit=1)
-            if last and last[0].state and last[0].state.is_final() and last[0].name.startswith("report"):
-                return
+            with suppress(ObjectNotFound):
+                if (state := client.read_task_run(last).state) and state.is_final():
+                    return
             time.sleep(0.1)

@@ -9,12 +9,19 @@ from typing import TYPE_CHECKING, Any
 from requal.version import VERSION as __version__  # noqa: F401
 
 if TYPE_CHECKING:
+    from requal.authority.approvals import approve as approve
+    from requal.authority.approvals import revoke as revoke
     from requal.authority.gate import gate as gate
+    from requal.authority.status import status as status
     from requal.comparison.compare import compare as compare
     from requal.errors import InputError as InputError
     from requal.errors import Interrupted as Interrupted
     from requal.errors import RequalError as RequalError
+    from requal.flows.launch import announce as announce
+    from requal.flows.launch import backfill as backfill
     from requal.flows.launch import demo as demo
+    from requal.flows.launch import ladder_change as ladder_change
+    from requal.flows.launch import nightly as nightly
     from requal.flows.launch import run as run
     from requal.grading.preview import estimate as estimate
     from requal.grading.preview import requests as requests
@@ -54,6 +61,13 @@ _MODULES = {
     "Contrast": "probes.shape",
     "write_report": "report.saved",
     "score": "scoring.score",
+    "status": "authority.status",
+    "approve": "authority.approvals",
+    "revoke": "authority.approvals",
+    "nightly": "flows.launch",
+    "ladder_change": "flows.launch",
+    "backfill": "flows.launch",
+    "announce": "flows.launch",
     "InputError": "errors",
     "Interrupted": "errors",
     "RequalError": "errors",

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from requal.authority.decisions import ProbeResult, Result
+from requal.authority.rubrics import check_rubrics
 from requal.errors import Interrupted
 from requal.grading.grading import Grading
 from requal.inputs import Inputs
@@ -17,6 +18,7 @@ from requal.judges.engine import Engine
 from requal.labels.assignment import WrittenPacket
 from requal.measures.figures import Metrics
 from requal.probes.catalogue import catalogue
+from requal.upkeep.findings import Alert, CheckResult
 from requal.workspace import Folder, Workspace
 
 log = logging.getLogger("requal")
@@ -36,6 +38,12 @@ class Run:
         self.metrics = Metrics(rows=0)
         self.probes: list[ProbeResult] = []
         self.results: list[Result] = []
+        self.flow: Literal["requalify", "nightly", "ladder_change"] = "requalify"
+        self.checks: list[CheckResult] = []
+        self.alerts: list[Alert] = []
+        self.old_labels: dict[str, str] = {}
+        """The criteria whose labels are too old to renew a grant, each with the words for it."""
+        self.new_systems: list[str] = []
 
     @contextmanager
     def step(self, name: str, *, always: bool = False) -> Iterator[None]:
@@ -65,6 +73,7 @@ def open_run(folder: Folder, now: datetime | None = None, *, scratch: bool = Fal
         yield run
         return
     with Workspace(folder, now, scratch=scratch) as space:
+        check_rubrics(space.project, space.lock)
         check_judges(space)
         catalogue(space.project)
         inputs = Inputs(space)

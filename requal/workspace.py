@@ -5,12 +5,13 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
 import pyarrow as pa
 
+from requal.clock import in_utc
 from requal.config.project import Project
 from requal.content import Content
 from requal.hashing import code_version, digest
@@ -32,7 +33,7 @@ class Workspace:
         self, folder: Folder | Project = ".", now: datetime | None = None, *, scratch: bool = False, empty: bool = False
     ) -> None:
         self.project = folder if isinstance(folder, Project) else Project(Path(folder))
-        self.now = (now.replace(tzinfo=now.tzinfo or UTC) if now else datetime.now(UTC)).astimezone(UTC)
+        self.now = in_utc(now)
         self.scratch = scratch
         self.lock = LockFile.read(self.project.root)
         self._temporary = tempfile.TemporaryDirectory(prefix="requal-")
@@ -98,6 +99,7 @@ class Workspace:
             lambda path: self.db.write_parquet(path, "items/population", **params),
         )
         self.db.read_parquet("population", [path])
+        self.db.view("arrivals", "upkeep/arrivals")
         return path.stem
 
     def overview(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@ from requal.grading.grading import Shard
 from requal.grading.thresholds import freeze_thresholds
 from requal.judges.versions import members_first
 from requal.pipeline import Run
+from requal.tasks.sentinel import check_sentinels
 from requal.tasks.step import step
 from requal.tasks.workers import Workers
 
@@ -11,10 +12,15 @@ def grade(run: Run, *, retry_errors: bool = False) -> None:
     """A task for each judge and shard. One for each call would cost more than the call."""
     run.grading.use_workers(Workers(run.grading.cleanup))
     prepare_judges(run)
+    check_sentinels(run)
     for judge in run.project.judges:
-        for shard in run.grading.shards(judge, retry_errors=retry_errors):
-            if judge not in run.stops:
-                grade_shard.with_options(task_run_name=f"grade-{shard.name}")(run, shard)
+        grade_shards(run, run.grading.shards(judge, retry_errors=retry_errors))
+
+
+def grade_shards(run: Run, shards: list[Shard]) -> None:
+    for shard in shards:
+        if shard.judge not in run.stops:
+            grade_shard.with_options(task_run_name=f"grade-{shard.name}")(run, shard)
 
 
 @step

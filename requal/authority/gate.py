@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from requal.authority.grants import Grant, Scope, in_utc, revocation_of
+from requal.authority.grants import Grant, Scope, revocation_of
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
 from requal.errors import InputError, quoted, suggest
@@ -54,7 +54,7 @@ def gate(
     config = Project(Path(project))
     lock = LockFile.read(config.root)
     scope = scope_of(config, lock, judge, criterion, role, slice)
-    return answer(config, lock, scope, in_utc(now), allow_synthetic=allow_synthetic)
+    return answer(config, lock, scope(now), allow_synthetic=allow_synthetic)
 
 
 def scope_of(

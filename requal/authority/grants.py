@@ -1,7 +1,6 @@
 """Grants as requal.lock holds them. `gate` reads these, so this file imports nothing heavy."""
 
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
 from typing import Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
@@ -104,11 +103,6 @@ class Revocation(Scope):
 
 def revocation_of(scope: Scope, revocations: Iterable[Revocation]) -> Revocation | None:
     return next((found for found in revocations if found.holds(scope) and found.rank <= scope.rank), None)
-
-
-def in_utc(now: datetime | None) -> datetime:
-    """The present unless a time is given. One without a zone is taken as UTC."""
-    return (now.replace(tzinfo=now.tzinfo or UTC) if now else datetime.now(UTC)).astimezone(UTC)
 
 
 def _folded(part: Mapping[str, str]) -> tuple[tuple[str, str], ...]:

@@ -55,6 +55,13 @@ class System(Section):
     family: Text | None = None
 
 
+class Schedule(Section):
+    """When `serve` starts the nightly run."""
+
+    cron: str = "0 2 * * *"
+    timezone: str = "UTC"
+
+
 class Settings(Section):
     name: Name
     sources: tuple[Source, ...] = Field(min_length=1)
@@ -75,3 +82,6 @@ class Settings(Section):
     budget: Budget = Budget()
     traffic_sample: int = Field(default=500, ge=0)
     """How many new items each judge grades in a night."""
+    schedule: Schedule = Schedule()
+    notify: Texts = ()
+    """Prefect notification blocks, such as `slack-webhook/evals`, for lost roles, near expiries and failures."""

@@ -19,7 +19,7 @@ from requal.judges.engine import Engine
 from requal.judges.jobs import Job, Judgment
 from requal.judges.remote import Remote
 from requal.judges.thresholds import thresholds_for
-from requal.judges.versions import judge_version
+from requal.judges.versions import judge_versions
 from requal.report.audit import Calls
 from requal.store.tables import JUDGMENTS
 from requal.workspace import Workspace
@@ -79,11 +79,7 @@ class Grading:
             remote=self._remote,
         )
         self.engine = self._engines.enter_context(engine)
-        self.versions = {
-            (judge.name, criterion.id): judge_version(project, judge, criterion, self.space.lock)
-            for judge in project.judges.values()
-            for criterion in project.criteria_of(judge)
-        }
+        self.versions = judge_versions(project, space.lock)
         rows = [dict(zip(VERSIONS.names, (*key, version), strict=True)) for key, version in self.versions.items()]
         self.space.db.register("version_rows", pa.Table.from_pylist(rows, VERSIONS))
         self.space.db.define("versions", "judgments/versions")

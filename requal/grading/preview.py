@@ -5,6 +5,9 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
+from requal.authority.ledger import Ledger
+from requal.authority.rubrics import check_rubrics
+from requal.authority.stored import decide_store
 from requal.config.judges import ColumnJudge
 from requal.errors import InputError, quoted
 from requal.grading.freezing import freeze
@@ -12,7 +15,10 @@ from requal.grading.grading import Grading
 from requal.inputs import Inputs
 from requal.judges.jobs import Job
 from requal.measures.figures import Record
+from requal.measures.stored import measure_store
 from requal.probes.step import planned_jobs
+from requal.upkeep.checks import Checks
+from requal.upkeep.sentinel import Sentinel
 from requal.workspace import Folder, Workspace
 
 
@@ -48,6 +54,7 @@ def estimate(project: Folder = ".") -> DryRun:
             if not isinstance(judge, ColumnJudge)
         ]
         lines += [_planned(grading, name, "probe", jobs) for name, jobs in planned_jobs(grading).items() if jobs]
+        lines += [_planned(grading, name, "sentinel", jobs) for name, jobs in _sentinel_jobs(grading) if jobs]
     costs = [line.cost for line in lines]
     cost = None if None in costs else sum(cost or 0 for cost in costs)
     return DryRun(calls=sum(line.calls for line in lines), cost=cost, estimates=lines)
@@ -79,6 +86,19 @@ def _rehearsal(project: Folder) -> Iterator[Grading]:
         with inputs.stored(), Grading(space, inputs.items) as grading:
             freeze(grading)
             yield grading
+
+
+def _sentinel_jobs(grading: Grading) -> Iterator[tuple[str, list[Job]]]:
+    """A judge that has yet to grade its labelled items is taken to earn a grant."""
+    space = grading.space
+    check_rubrics(space.project, space.lock)
+    grading.record()
+    ledger, checks, results = Ledger(space), Checks(grading, ""), decide_store(space, measure_store(grading), [], None)
+    least = space.project.settings.policy.diagnostic.labels or 1
+    for judge in space.project.judges:
+        sentinel = Sentinel(grading, checks, judge, nightly=False)
+        hopeful = [r.criterion for r in results if r.judge == judge and r.ungraded and r.support.labelled >= least]
+        yield judge, sentinel.jobs({*sentinel.watched(ledger), *sentinel.qualified(ledger, results), *hopeful})
 
 
 def _planned(grading: Grading, judge: str, step: str, jobs: Iterable[Job]) -> Planned:

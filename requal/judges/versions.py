@@ -24,7 +24,7 @@ _NOT_THE_QUESTION = {"rewordings", "skip_probes", "extra_probes", "labels_from"}
 def judge_version(project: Project, judge: Judge, criterion: Criterion, lock: LockFile) -> str:
     parts: dict[str, Any] = {
         "judge": judge.model_dump(mode="json", exclude=_NOT_THE_JUDGE, exclude_defaults=True),
-        "criterion": _question(criterion),
+        "criterion": question_of(criterion),
         "code": [code_digest(project, function) for function in functions_of(judge)],
         "members": [judge_version(project, project.judge(name), criterion, lock) for name in judge.member_names],
     }
@@ -40,10 +40,19 @@ def judge_version(project: Project, judge: Judge, criterion: Criterion, lock: Lo
     if isinstance(judge, ModelJudge):
         asked = asked_with(project, judge, criterion)
         parts["prompt"] = template_text(project, judge) or PROMPT_FORMAT
-        parts["together"] = [_question(other) for other in asked if len(asked) > 1]
+        parts["together"] = [question_of(other) for other in asked if len(asked) > 1]
         shown = [e for c in asked if judge.examples for e in lock.frozen_for(judge.name, c.id).examples]
         parts["examples"] = [example.model_dump(mode="json", exclude_defaults=True) for example in shown]
     return digest({name: part for name, part in parts.items() if part})
+
+
+def judge_versions(project: Project, lock: LockFile) -> dict[tuple[str, str], str]:
+    """By judge and criterion."""
+    return {
+        (judge.name, criterion.id): judge_version(project, judge, criterion, lock)
+        for judge in project.judges.values()
+        for criterion in project.criteria_of(judge)
+    }
 
 
 def asked_with(project: Project, judge: Judge, criterion: Criterion) -> tuple[Criterion, ...]:
@@ -85,5 +94,5 @@ def runs_warm(project: Project, judge: Judge) -> bool:
     )
 
 
-def _question(criterion: Criterion) -> dict[str, Any]:
+def question_of(criterion: Criterion) -> dict[str, Any]:
     return criterion.model_dump(mode="json", exclude=_NOT_THE_QUESTION, exclude_defaults=True)

@@ -9,7 +9,7 @@ from pydantic import Field
 from requal.authority.decisions import ProbeResult, Result
 from requal.authority.grants import Standing
 from requal.measures.figures import Findings, Record
-from requal.upkeep.findings import Bridge, CheckResult, Trend
+from requal.upkeep.findings import Alert, Bridge, CheckResult, Trend
 from requal.version import VERSION
 
 if TYPE_CHECKING:
@@ -122,5 +122,6 @@ class RunAudit(Audit):
     grants: list[Standing] = []
     """One also stands for the roles below it, down to the next that is listed."""
     checks: list[CheckResult] = []
+    alerts: list[Alert] = []
     bridges: list[Bridge] = []
     trends: list[Trend] = []

@@ -19,6 +19,7 @@ from requal.report.saved import report_path, write_reports
 from requal.report.tables import STORED, audit_table
 from requal.store.store import FORMAT, stored_time
 from requal.store.tables import FACTS
+from requal.upkeep.summary import upkeep_fields, upkeep_steps
 from requal.version import VERSION
 from requal.wording import counted
 
@@ -41,9 +42,10 @@ def publish(run: Run, *, public: bool = False) -> RunAudit:
         probes=run.probes,
         cautions=list(cautions(run.project)),
         notes=list(_notes(run, items, labels)),
-        next_steps=list(_next_steps(run, labels)),
+        next_steps=[*upkeep_steps(run), *_next_steps(run, labels)],
         steps=run.steps | {"report": "ran"},
         **run.metrics.findings,
+        **upkeep_fields(run),
     )
     audit = explained(audit, run.project.settings.policy)
     shown = audit.redacted() if public else audit
@@ -76,6 +78,7 @@ def _manifest(run: Run, audit: RunAudit) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "run": run.id,
+        "flow": run.flow,
         "time": audit.time,
         "status": audit.status,
         "requal": VERSION,

@@ -160,7 +160,11 @@ LEDGER = Table(
     "ledger",
     "event on a judge version, criterion, slice and role",
     {
-        "event": ("VARCHAR", "look: a counted look at the evidence"),
+        "event": (
+            "VARCHAR",
+            "look, grant, proposal, approval, renewal, update, suspension, expiry, replacement, revocation or "
+            "reinstatement",
+        ),
         "judge": ("VARCHAR", "The judge's name"),
         "judge_version": ("VARCHAR", "Its version"),
         "criterion": ("VARCHAR", "The criterion"),
@@ -172,6 +176,14 @@ LEDGER = Table(
         "label_set": ("VARCHAR", "A hash of the labels used"),
         "policy": ("VARCHAR", "A hash of the policy"),
         "run": ("VARCHAR", "The run that recorded it"),
+        "state": ("VARCHAR", "The grant's after the event: live, awaiting_approval, suspended, expired or replaced"),
+        "expires": ("TIMESTAMP", "When the grant ends, in UTC"),
+        "reason": ("VARCHAR", "Why it ended, or the reason that a person gave"),
+        "approver": ("VARCHAR", "Who approved the grant, if it needed that"),
+        "synthetic": ("BOOLEAN", "Whether it rests on synthetic data"),
+        "figures": ("VARCHAR", "Its false_pass, false_block and coverage, as JSON"),
+        "actor": ("VARCHAR", "The person who approved, revoked or reinstated"),
+        "acted_at": ("TIMESTAMP", "When they did, in UTC"),
         **_WRITTEN,
     },
 )
@@ -189,7 +201,27 @@ ACCEPTANCE_USES = Table(
     },
 )
 
+CHECKS = Table(
+    "checks",
+    "finding of a check on a judge version and criterion",
+    {
+        "judge": ("VARCHAR", "The judge's name"),
+        "judge_version": ("VARCHAR", "Its version"),
+        "criterion": ("VARCHAR", "The criterion"),
+        "kind": (
+            "VARCHAR",
+            "sentinel, served_model, traffic_shift or offline_to_live; or what later checks are set against: "
+            "sentinel_reference or traffic_baseline",
+        ),
+        "outcome": ("VARCHAR", "passed, failed, or untold if there was too little to go by"),
+        "reason": ("VARCHAR", "In plain words"),
+        "detail": ("VARCHAR", "What later checks need of it, as JSON"),
+        "run": ("VARCHAR", "The run that recorded it"),
+        **_WRITTEN,
+    },
+)
+
 FACTS = {
     table.name: table
-    for table in (ITEMS, LISTINGS, SAMPLES, ASSIGNMENTS, ANNOTATIONS, JUDGMENTS, ACCEPTANCE_USES, LEDGER)
+    for table in (ITEMS, LISTINGS, SAMPLES, ASSIGNMENTS, ANNOTATIONS, JUDGMENTS, ACCEPTANCE_USES, LEDGER, CHECKS)
 }

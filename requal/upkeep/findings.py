@@ -55,3 +55,10 @@ class Trend(Record):
     judge: str
     criterion: str
     points: list[TrendPoint]
+
+
+class Alert(Record):
+    event: Literal["role.lost", "grant.expiring", "run.failed"]
+    judge: str | None = None
+    criterion: str | None = None
+    text: str

@@ -1,0 +1,120 @@
+"""`requal gate`, `status`, `approve` and `revoke`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import requal
+from requal.cli import options
+from requal.wording import slice_name
+
+if TYPE_CHECKING:
+    from requal.authority.status import Status
+
+judge = click.option("--judge", required=True, metavar="NAME")
+criterion = click.option("--criterion", metavar="ID", help="May be left out if the judge grades only one.")
+part = click.option(
+    "--slice", multiple=True, callback=options.pairs, metavar="NAME=VALUE", help="Repeat it for a joint slice."
+)
+
+
+def signed(command: Callable[..., None]) -> Callable[..., None]:
+    command = click.option("--reason", required=True, metavar="TEXT", help="Why, for the ledger.")(command)
+    return click.option("--by", required=True, metavar="NAME", help="Who, for the ledger.")(command)
+
+
+@click.command()
+@options.project
+@judge
+@criterion
+@click.option("--role", required=True, type=click.Choice(options.ROLES))
+@part
+@click.option("--allow-synthetic", is_flag=True, help="Accept a grant that was made on synthetic data.")
+@options.as_json
+def gate(project: Path, as_json: bool, **asked: Any) -> None:
+    """For CI: exit 0 under a live grant, 1 if refused, 3 if the evidence is inconclusive.
+
+    It needs only the config and requal.lock.
+
+    \b
+    requal gate --judge mini --criterion grounded --role monitoring
+    """
+    found = requal.gate(project, **asked)
+    if as_json:
+        options.print_json({"schema": 1} | found.model_dump(mode="json"))
+    else:
+        opening = {0: "Granted", 1: "Refused", 3: "Inconclusive"}[found.exit_code]
+        what = f"{found.judge} for {found.role} on {found.criterion} ({slice_name(found.slice)})"
+        line = f"{opening}: {what}: {found.reason}."
+        click.echo("".join(character if character.isprintable() else " " for character in line))
+    raise SystemExit(found.exit_code)
+
+
+@click.command()
+@options.project
+@click.option("--judge", metavar="NAME", help="Only this one.")
+@options.as_json
+def status(project: Path, judge: str | None, as_json: bool) -> None:
+    """Each judge's role on each criterion and slice, its expiry, and what holds it back."""
+    _print_status(requal.status(project, judge=judge), as_json)
+
+
+@click.command()
+@options.project
+@judge
+@criterion
+@click.option("--role", type=click.Choice(options.ROLES[1:]), default="release_blocking", show_default=True)
+@part
+@signed
+@options.as_json
+def approve(project: Path, as_json: bool, **asked: Any) -> None:
+    """Approve a grant that waits for it, or lift a revocation. The evidence must support the role.
+
+    \b
+    requal approve --judge strong --by ada --reason "read the 12 disagreements"
+    """
+    _print_status(requal.approve(project, **asked), as_json)
+
+
+@click.command()
+@options.project
+@judge
+@click.option("--criterion", metavar="ID", help="Default: all that it grades.")
+@click.option("--role", type=click.Choice(options.ROLES[1:]), default="diagnostic", help="The lowest. Default: all.")
+@part
+@signed
+@options.as_json
+def revoke(project: Path, as_json: bool, **asked: Any) -> None:
+    """Take a role away, with those above it. No run gives it back; "approve" can.
+
+    \b
+    requal revoke --judge mini --by ada --reason "passes invented citations"
+    """
+    _print_status(requal.revoke(project, **asked), as_json)
+
+
+def _print_status(found: "Status", as_json: bool) -> None:
+    from requal.cli.printing import print_lines, print_table
+
+    rows = [
+        [
+            row.judge,
+            row.criterion,
+            slice_name(row.slice),
+            row.role + " (synthetic)" * row.synthetic,
+            f"{row.expires:%Y-%m-%d}" if row.expires else "",
+            row.holds_back
+            if not row.next_role or row.next_role in row.holds_back
+            else f"{row.next_role}: {row.holds_back}",
+        ]
+        for row in found.authority
+    ]
+    if not as_json:
+        print_table(["judge", "criterion", "slice", "role", "expires", "held back by"], rows)
+    checks = [
+        f"{check.judge} on {check.criterion}, {check.check.replace('_', ' ')} ({check.time[:10]}): {check.reason}."
+        for check in found.checks
+    ]
+    print_lines(found, ["", *checks] if checks else [], as_json=as_json)

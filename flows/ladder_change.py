@@ -1,0 +1,30 @@
+"""After a new or changed judge, or a new system under test."""
+
+from datetime import datetime
+
+from prefect import flow
+
+from requal.flows.requalify import qualify
+from requal.pipeline import open_run
+from requal.report.audit import RunAudit
+from requal.report.history import manifests
+from requal.tasks.notify import notify_unfinished, notifying_failure
+from requal.tasks.report import report
+from requal.tasks.upkeep import grade_in_shadow, top_up
+from requal.upkeep.bridge import earlier_versions
+from requal.upkeep.changes import changes
+
+
+@flow(name="ladder-change", persist_result=False)
+def ladder_change(project: str, now: datetime | None = None) -> RunAudit | None:
+    """It reads the project and not the event, so an event that comes twice or late finds nothing left to do."""
+    with notifying_failure(project), open_run(project, now) as run:
+        earlier = manifests(run.space.store)
+        if earlier and earlier[-1]["status"] != "incomplete" and not changes(project, read_sources=True).ladder:
+            return None
+        run.flow = "ladder_change"
+        qualify(run)
+        grade_in_shadow(run, list(dict.fromkeys(judge for judge, _ in earlier_versions(run.grading))))
+        top_up(run)
+        notify_unfinished(run)
+        return report(run)

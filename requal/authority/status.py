@@ -1,0 +1,97 @@
+"""`requal status`: what each judge may be used for now, and what holds it back."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from requal.authority.decisions import Result
+from requal.authority.gate import Why, answer, scope_of
+from requal.authority.granting import shortfall
+from requal.authority.grants import Scope, Standing, revocation_of
+from requal.config.policy import ROLES, Role
+from requal.config.project import Project
+from requal.measures.figures import Record, Slice
+from requal.report.history import last_audit
+from requal.store.lockfile import LockFile
+from requal.store.store import Store
+from requal.upkeep.findings import CheckResult
+from requal.workspace import Folder
+
+
+class Authority(Record):
+    """One judge on one criterion and slice."""
+
+    judge: str
+    judge_version: str
+    criterion: str
+    slice: Slice
+    role: Role
+    """The highest that has a live grant."""
+    expires: datetime | None
+    synthetic: bool
+    next_role: Role | None
+    next_state: Why | None
+    holds_back: str
+
+
+class Status(Record):
+    time: datetime
+    last_run: str | None
+    """None where there is no store. Slices without a grant are then not listed."""
+    authority: list[Authority]
+    checks: list[CheckResult]
+
+
+def status(project: Folder = ".", *, judge: str | None = None, now: datetime | None = None) -> Status:
+    """It answers as `gate` would, and writes nothing."""
+    config, moment = Project(Path(project))(now)
+    lock, audit = LockFile.read(config.root), last_audit(Store(config.store_path))
+    rows, subjects = [], set()
+    for named in [config.judge(judge)] if judge else config.judges.values():
+        for criterion in config.criteria_of(named):
+            pooled = scope_of(config, lock, named.name, criterion.id, "exploration", None)
+            subjects.add(pooled.subject)
+            places: dict[object, tuple[Scope, Result | None]] = {}
+            for scope in (pooled, *(pooled.changed(slice=grant.slice) for grant in lock.grants if pooled.holds(grant))):
+                places[scope.place] = scope, None
+            for result in audit.results if audit else []:
+                if (result.judge, result.judge_version, result.criterion) == pooled.subject:
+                    scope = pooled.changed(slice=result.slice)
+                    places[scope.place] = scope, result
+            for scope, found in sorted(places.values(), key=lambda pair: pair[0].place):
+                rows.append(_authority(config, lock, scope, found, moment))
+    checks = [c for c in (audit.checks if audit else []) if (c.judge, c.judge_version, c.criterion) in subjects]
+    return Status(time=moment, last_run=audit.run if audit else None, authority=rows, checks=checks)
+
+
+def standings(lock: LockFile) -> Iterator[Standing]:
+    """The lock's grants for a report, each split where a revocation cuts through the roles that it stands for."""
+    floor: dict[object, int] = {}
+    for grant in lock.grants:
+        standing = Standing(**grant.model_dump(include=set(Standing.model_fields)))
+        revocation = revocation_of(grant, sorted(lock.revocations, key=lambda found: found.rank))
+        if revocation and revocation.rank - 1 > floor.get(grant.place, 0):
+            yield standing.changed(role=ROLES[revocation.rank - 1])
+        yield standing.changed(state="revoked", reason=revocation.describe()) if revocation else standing
+        floor[grant.place] = grant.rank
+
+
+def _authority(project: Project, lock: LockFile, scope: Scope, result: Result | None, now: datetime) -> Authority:
+    held, refused = answer(project, lock, scope, now, allow_synthetic=True), None
+    for role in ROLES[1:]:
+        asked = answer(project, lock, scope.changed(role=role), now, allow_synthetic=True)
+        if not asked.granted:
+            refused = asked
+            break
+        held = asked
+    reason = refused.reason if refused else ""
+    if refused and result and refused.state == "out_of_scope":
+        reason = shortfall(result, refused.role) or reason
+    return Authority(
+        **dict(scope.changed(role=held.role)),
+        expires=held.grant.expires if held.grant else None,
+        synthetic=bool(held.grant and held.grant.synthetic),
+        next_role=refused.role if refused else None,
+        next_state=refused.state if refused else None,
+        holds_back=reason,
+    )

@@ -1,0 +1,92 @@
+"""Prefect events, and notifications through the blocks that the config names."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from prefect.blocks.core import Block
+from prefect.events import Event, Resource, emit_event
+from prefect.events.clients import get_events_client
+from prefect.utilities.asyncutils import run_coro_as_sync
+
+from requal.config.project import Project
+from requal.errors import InputError, RequalError, quoted
+from requal.hashing import digest
+from requal.pipeline import Run
+from requal.upkeep.changes import Changes
+from requal.upkeep.findings import Alert
+
+LADDER_CHANGED = "requal.ladder.changed"
+RUBRIC_BUMPED = "requal.rubric.bumped"
+PROJECT_LABEL = "requal.project"
+
+log = logging.getLogger("requal")
+
+
+def notify(project: Project, alerts: Sequence[Alert]) -> None:
+    for alert in alerts:
+        _emit(project.settings.name, alert)
+    for slug in project.settings.notify if alerts else ():
+        try:
+            block: Any = Block.load(slug)
+            block.notify("\n".join(_inert(alert.text) for alert in alerts), _inert(f"requal: {project.settings.name}"))
+        except Exception as error:  # Blocks raise what they like, and their messages may hold a secret address.
+            log.warning(
+                "The notification block %s failed (%s). Check it in Prefect.", quoted(slug), type(error).__name__
+            )
+
+
+def notify_unfinished(run: Run) -> None:
+    """For a flow that nobody is watching."""
+    reasons = {r.judge: "some calls did not get through." for r in run.results if r.ungraded} | run.stops
+    alerts = [
+        Alert(event="run.failed", judge=judge, text=f"{judge} could not finish: {' '.join(reason.split())}")
+        for judge, reason in reasons.items()
+    ]
+    notify(run.project, alerts)
+
+
+@contextmanager
+def notifying_failure(folder: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        cause = " ".join(str(error).split()) if isinstance(error, RequalError) else f"{type(error).__name__}."
+        alert = Alert(event="run.failed", text=f"The run failed: {cause}")
+        try:
+            notify(Project(folder), [alert])
+        except InputError:  # The config cannot be read, so its blocks are unknown.
+            _emit(Path(folder).name, alert)
+        raise
+
+
+def emit_changes(project: Project, changes: Changes) -> None:
+    """Delivered before it returns. A triggered flow reads the project itself, so the payload is only for people."""
+
+    async def send() -> None:
+        async with get_events_client() as client:
+            for name, due in ((LADDER_CHANGED, changes.ladder), (RUBRIC_BUMPED, changes.rubrics)):
+                if due:
+                    resource = Resource(_resource(project.settings.name))
+                    await client.emit(Event(event=name, resource=resource, payload=changes.model_dump()))
+
+    run_coro_as_sync(send())
+
+
+def _emit(project: str, alert: Alert) -> None:
+    emit_event(f"requal.{alert.event}", _resource(project), payload=alert.model_dump(exclude={"event"}))
+
+
+def _resource(project: str) -> dict[str, str]:
+    return {
+        "prefect.resource.id": f"requal.project.{digest(project)}",
+        "prefect.resource.name": project,
+        PROJECT_LABEL: project,
+    }
+
+
+def _inert(text: str) -> str:
+    """Names come from data and providers, and must not become a block's placeholder or a chat mention."""
+    return text.replace("{", "(").replace("}", ")").replace("<", "(").replace(">", ")")
