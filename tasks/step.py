@@ -25,4 +25,4 @@ def step(function: Callable[P, R]) -> Task[P, R]:
         return function(*args, **kwargs)
 
     # Prefect's cache goes by arguments and would miss a changed file, so the library checkpoints by content instead.
-    return task(noted, cache_policy=NO_CACHE, persist_result=False)
+    return task(cache_policy=NO_CACHE, persist_result=False)(noted)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from requal.authority.grants import Grant, Scope, revocation_of
+from requal.clock import in_utc
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
 from requal.errors import InputError, quoted, suggest
@@ -54,7 +55,7 @@ def gate(
     config = Project(Path(project))
     lock = LockFile.read(config.root)
     scope = scope_of(config, lock, judge, criterion, role, slice)
-    return answer(config, lock, scope(now), allow_synthetic=allow_synthetic)
+    return answer(config, lock, scope, in_utc(now), allow_synthetic=allow_synthetic)
 
 
 def scope_of(

@@ -8,6 +8,7 @@ from requal.authority.decisions import Result
 from requal.authority.gate import Why, answer, scope_of
 from requal.authority.granting import shortfall
 from requal.authority.grants import Scope, Standing, revocation_of
+from requal.clock import in_utc
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
 from requal.measures.figures import Record, Slice
@@ -44,7 +45,7 @@ class Status(Record):
 
 def status(project: Folder = ".", *, judge: str | None = None, now: datetime | None = None) -> Status:
     """It answers as `gate` would, and writes nothing."""
-    config, moment = Project(Path(project))(now)
+    config, moment = Project(Path(project)), in_utc(now)
     lock, audit = LockFile.read(config.root), last_audit(Store(config.store_path))
     rows, subjects = [], set()
     for named in [config.judge(judge)] if judge else config.judges.values():

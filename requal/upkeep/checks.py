@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal, get_args
 
+from requal.clock import in_utc
 from requal.config.policy import Policy
 from requal.grading.grading import Grading
 from requal.store.tables import CHECKS
@@ -37,7 +38,9 @@ class Checks:
         self._entries: dict[tuple[Subject, Kind], list[Entry]] = {}
         self._rows: list[dict[str, Any]] = []
         for row in self.space.db.rows("upkeep/last_checks"):
-            entry = Entry(row["outcome"], row["reason"], json.loads(row["detail"]), row["run"], in_utc(row["written_at"]))
+            entry = Entry(
+                row["outcome"], row["reason"], json.loads(row["detail"]), row["run"], in_utc(row["written_at"])
+            )
             self._entries.setdefault(((row["judge"], row["criterion"]), row["kind"]), []).append(entry)
 
     def last(self, subject: Subject, kind: Kind, *outcomes: CheckOutcome) -> Entry | None:
