@@ -66,5 +66,6 @@ for command in (
     upkeep.ladder_change,
     upkeep.backfill,
     upkeep.announce,
+    upkeep.serve,
 ):
     main.add_command(command)

@@ -1,6 +1,8 @@
 """`requal nightly`, `ladder-change`, `backfill`, `announce` and `serve`."""
 
+import signal
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -79,6 +81,19 @@ def announce(project: Path, as_json: bool) -> None:
     found = requal.announce(project)
     lines = [f"Announced {change}." for change in found.described()]
     print_lines(found, lines or ["Nothing has changed since requal.lock was written."], as_json=as_json)
+
+
+@click.command()
+@options.project
+@click.option("--port", type=click.IntRange(1, 65535), default=4200, show_default=True, help="For the local server.")
+def serve(project: Path, port: int) -> None:
+    """Run nightly, on a change of ladder, and on a rubric bump, until stopped.
+
+    It uses the Prefect server at PREFECT_API_URL, or else starts one, with its UI, on 127.0.0.1.
+    """
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        requal.serve(project, port=port)
 
 
 def _finish(audit: "RunAudit", as_json: bool) -> None:

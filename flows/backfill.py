@@ -10,6 +10,7 @@ from requal.tasks.import_labels import import_labels
 from requal.tasks.ingest import ingest
 from requal.tasks.notify import notify_unfinished, notifying_failure
 from requal.tasks.upkeep import bridge, regrade_shard
+from requal.tasks.workers import Workers
 from requal.upkeep.backfill import Backfill, check_request, history_shards
 
 
@@ -26,6 +27,7 @@ def backfill(
         check_request(run.project, since, until, judge, max_calls)
         ingest(run)
         import_labels(run)
+        run.grading.use_workers(Workers(run.grading.cleanup))
         prepare_judges(run)
         owed = {}
         for name in [judge] if judge else run.project.judges:

@@ -12,15 +12,15 @@ from requal.tasks.notify import notify_unfinished, notifying_failure
 from requal.tasks.report import report
 from requal.tasks.upkeep import grade_in_shadow, top_up
 from requal.upkeep.bridge import earlier_versions
-from requal.upkeep.changes import changes
+from requal.upkeep.changes import changes, systems_in_files
 
 
 @flow(name="ladder-change", persist_result=False)
 def ladder_change(project: str, now: datetime | None = None) -> RunAudit | None:
     """It reads the project and not the event, so an event that comes twice or late finds nothing left to do."""
     with notifying_failure(project), open_run(project, now) as run:
-        earlier = manifests(run.space.store)
-        if earlier and earlier[-1]["status"] != "incomplete" and not changes(project, read_sources=True).ladder:
+        earlier, found = manifests(run.space.store), changes(run.project, systems_in_files(run.project))
+        if earlier and earlier[-1]["status"] != "incomplete" and not found.ladder:
             return None
         run.flow = "ladder_change"
         qualify(run)

@@ -1,15 +1,17 @@
 """The flows as plain Python calls. Prefect is imported only once the inputs have been found sound."""
 
+from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 
 from requal.config.project import CONFIG_NAME, Project
+from requal.errors import InputError
 from requal.flows.server import prefect_server
 from requal.pipeline import open_run
 from requal.report.audit import RunAudit
 from requal.starting.files import demo_files, write_project
 from requal.upkeep.backfill import Backfill, check_request
-from requal.upkeep.changes import Changes, changes
+from requal.upkeep.changes import Changes, changes, systems_in_files
 from requal.workspace import Folder
 
 
@@ -65,12 +67,23 @@ def backfill(
 def announce(project: Folder = ".") -> Changes:
     """Tell the Prefect server at PREFECT_API_URL what has changed since requal.lock, so that its triggers fire."""
     config = Project(Path(project))
-    found = changes(project, read_sources=True)
+    in_files: set[str] = set()
+    with suppress(InputError):  # A checkout in CI seldom has the sources.
+        in_files = systems_in_files(config)
+    found = changes(config, in_files)
     with prefect_server(temporary=False):
         from requal.tasks.notify import emit_changes
 
         emit_changes(config, found)
     return found
+
+
+def serve(project: Folder = ".", *, port: int = 4200) -> None:
+    """Serve the nightly, ladder-change and backfill deployments until interrupted. `port` is for a local server."""
+    config = Project(Path(project))
+    from requal.deployments.serve import serve
+
+    serve(config, port)
 
 
 def demo(folder: Folder = "requal-demo") -> RunAudit:

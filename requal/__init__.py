@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from requal.flows.launch import ladder_change as ladder_change
     from requal.flows.launch import nightly as nightly
     from requal.flows.launch import run as run
+    from requal.flows.launch import serve as serve
     from requal.grading.preview import estimate as estimate
     from requal.grading.preview import requests as requests
     from requal.grading.trying import try_judge as try_judge
@@ -68,6 +69,7 @@ _MODULES = {
     "ladder_change": "flows.launch",
     "backfill": "flows.launch",
     "announce": "flows.launch",
+    "serve": "flows.launch",
     "InputError": "errors",
     "Interrupted": "errors",
     "RequalError": "errors",

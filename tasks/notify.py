@@ -12,7 +12,7 @@ from prefect.events.clients import get_events_client
 from prefect.utilities.asyncutils import run_coro_as_sync
 
 from requal.config.project import Project
-from requal.errors import InputError, RequalError, quoted
+from requal.errors import InputError, Interrupted, RequalError, quoted
 from requal.hashing import digest
 from requal.pipeline import Run
 from requal.upkeep.changes import Changes
@@ -72,7 +72,10 @@ def emit_changes(project: Project, changes: Changes) -> None:
                     resource = Resource(_resource(project.settings.name))
                     await client.emit(Event(event=name, resource=resource, payload=changes.model_dump()))
 
-    run_coro_as_sync(send())
+    try:
+        run_coro_as_sync(send())
+    except Exception as error:  # From any of the network's layers.
+        raise Interrupted(f"The Prefect server did not take the event ({type(error).__name__}). Try again.") from None
 
 
 def _emit(project: str, alert: Alert) -> None:

@@ -1,5 +1,6 @@
 """What has changed in a project since requal.lock was last written. It needs no store, so CI can tell."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import pyarrow.compute as pc
@@ -13,7 +14,7 @@ from requal.judges.versions import judge_versions
 from requal.measures.figures import Record
 from requal.readers.tables import expand
 from requal.store.lockfile import LockFile
-from requal.workspace import Folder, Workspace
+from requal.workspace import Workspace
 
 
 class Changes(Record):
@@ -37,9 +38,8 @@ class Changes(Record):
         ]
 
 
-def changes(project: Folder = ".", *, read_sources: bool = False) -> Changes:
-    """Systems are looked for under `systems` in the config and, with `read_sources`, in the items too."""
-    config = Project(Path(project))
+def changes(config: Project, in_files: Iterable[str] = ()) -> Changes:
+    """Systems are those under `systems` in the config, and those found `in_files`."""
     lock = LockFile.read(config.root)
     check_rubrics(config, lock)
     entries: list[Scope] = [*lock.grants, *lock.refusals]
@@ -48,7 +48,7 @@ def changes(project: Folder = ".", *, read_sources: bool = False) -> Changes:
     for (judge, criterion), version in judge_versions(config, lock).items():
         if (judge, version, criterion) not in known:
             judges.setdefault(judge, []).append(version)
-    systems = set(config.settings.systems) | (_systems_in_files(config) if read_sources else set())
+    systems = {*config.settings.systems, *in_files}
     seen = {rubric.name: lock.rubrics.get(rubric.name) for rubric in config.rubrics}
     bumped = {r.name: r.version for r in config.rubrics if (earlier := seen[r.name]) and r.version not in earlier}
     return Changes(judges=judges, systems=sorted(systems - set(lock.systems)), rubrics=bumped)
@@ -62,7 +62,7 @@ def source_files(project: Project) -> list[Path]:
     return [path for source in project.settings.sources for path in expand(project.path(source.path))]
 
 
-def _systems_in_files(project: Project) -> set[str]:
+def systems_in_files(project: Project) -> set[str]:
     return {
         name.strip()
         for source in project.settings.sources

@@ -10,6 +10,7 @@ from support.projects import make_project, stored, sums, write_csv
 from support.provider import Answer, Status, verdict
 
 START = datetime(2030, 1, 1, 2, tzinfo=UTC)
+NO_PROBES = {"probes": {"automatic": False}}
 
 
 def day(number):
@@ -36,7 +37,7 @@ def model_project(folder, provider, rows=None, **settings):
     rows = rows or sums(180, start=1000)
     judge = {"name": "mini", "type": "openai", "model": "adder", "base_url": provider.url, "retries": 0}
     defaults = {"judges": [judge], "labels": [{"path": "labels.csv", "kind": "program", "blind": True}]}
-    make_project(folder, rows, **defaults | settings)
+    make_project(folder, rows, **NO_PROBES | defaults | settings)
     write_csv(folder / "labels.csv", [{"id": row["id"], "label": row["label"]} for row in rows])
     return folder
 

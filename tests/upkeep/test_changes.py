@@ -7,11 +7,12 @@ import pytest
 
 import requal
 from requal.authority.stored import decide_store
+from requal.config.project import Project
 from requal.pipeline import open_run
-from requal.upkeep.changes import changes
+from requal.upkeep.changes import changes, systems_in_files
 from requal.upkeep.renewal import renew
 from support.projects import RUBRIC, files_in, make_project, stored, sums, write_csv
-from support.upkeep import START, day, edit, events, model_project, state
+from support.upkeep import NO_PROBES, START, day, edit, events, model_project, state
 
 TWO_CRITERIA = RUBRIC | {"criteria": [*RUBRIC["criteria"], {"id": "exact", "question": "Is it the exact sum?"}]}
 
@@ -26,7 +27,7 @@ def test_a_changed_model_is_qualified_afresh_beside_its_old_version(tmp_path, fl
 
     edit(project / "requal.yaml", lambda config: config["judges"][0].update(model="cheaper"))
     model.wrong, seen = (lambda n: n % 6 == 0), len(provider.requests)
-    assert list(changes(project).judges) == ["mini"]
+    assert list(changes(Project(project)).judges) == ["mini"]
     audit = flows.ladder_change(project, day(2))
     assert {asked.body["model"] for asked in provider.requests[seen:]} == {"cheaper"}
     (bridge,) = audit.bridges
@@ -46,7 +47,7 @@ def test_a_new_system_gets_a_packet_and_no_grant(tmp_path, flows, provider):
     project = model_project(tmp_path, provider, rows, source={"columns": {"system": "model"}})
     flows.run(project, START)
     write_csv(project / "items.csv", [*rows, *(row | {"model": "new"} for row in sums(150, start=1200))])
-    assert changes(project, read_sources=True).systems == ["new"]
+    assert changes(Project(project), systems_in_files(Project(project))).systems == ["new"]
     assert flows.ladder_change(project, day(1)).calls.made == 0
     systems = {row["item"]: row["system"] for row in stored(project, "items")}
     assert Counter(systems[row["item"]] for row in stored(project, "assignments")) == {"new": 100}
@@ -55,7 +56,7 @@ def test_a_new_system_gets_a_packet_and_no_grant(tmp_path, flows, provider):
 
 
 def test_a_run_with_an_older_config_does_not_undo_a_newer_one(tmp_path, flows):
-    project = make_project(tmp_path)
+    project = make_project(tmp_path, **NO_PROBES)
     flows.run(project, START)
     with open_run(project, day(31)) as run:
         flows.run(project)
@@ -81,7 +82,7 @@ def test_a_backfill_regrades_a_range_within_a_budget_and_resumes(tmp_path, flows
         flows.backfill(project)
     assert flows.emitted == ["requal.run.failed"]
     edit(project / "rubric.yaml", lambda rubric: rubric.update(version=2))
-    assert changes(project).rubrics == {"sums": 2}
+    assert changes(Project(project)).rubrics == {"sums": 2}
 
     february = {"since": date(2029, 2, 1), "until": date(2029, 2, 15)}
     steps = [flows.backfill(project, **february, max_calls=25), flows.backfill(project, **february)]

@@ -6,7 +6,7 @@ import requal
 from requal.store.store import Store
 from requal.store.tables import LEDGER
 from support.projects import JUDGES, command_json, make_project, read_csv, stored, sums, write_csv
-from support.upkeep import START, day, edit, events, model_project, state
+from support.upkeep import NO_PROBES, START, day, edit, events, model_project, state
 
 GROWING = {"sources": [{"path": "items*.csv", "name": "traffic", "slices": ["language"]}]}
 
@@ -84,10 +84,10 @@ def test_an_outage_neither_renews_nor_takes_away(tmp_path, flows, provider, mode
 
 def test_a_function_whose_provider_is_down_has_not_drifted(tmp_path, flows, monkeypatch):
     code = JUDGES.replace("    a, b =", "    assert not __import__('os').environ.get('ADDER_DOWN')\n    a, b =")
-    project = make_project(tmp_path, code=code)
+    project = make_project(tmp_path, code=code, **NO_PROBES)
     flows.run(project, START)
     monkeypatch.setenv("ADDER_DOWN", "1")
-    make_project(project, sums(150), code=code)
+    make_project(project, sums(150), code=code, **NO_PROBES)
     assert flows.nightly(project, day(1)).status == "incomplete"
     assert (state(project, judge="adder"), events(project)) == ("live", ["grant"])
 
