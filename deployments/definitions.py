@@ -26,8 +26,8 @@ def deployments(project: Project) -> list[RunnerDeployment]:
 
     def deployed(flow: Flow[..., Any], **when: Any) -> RunnerDeployment:
         # A file's path would not do once requal is installed, or when the runner starts in another folder.
-        where = {"parameters": {"project": str(project.root)}, "entrypoint_type": EntrypointType.MODULE_PATH}
-        return RunnerDeployment.from_flow(flow, name, **where | when)
+        where, by = {"project": str(project.root)}, EntrypointType.MODULE_PATH
+        return RunnerDeployment.from_flow(flow, name, parameters=where, entrypoint_type=by, **when)
 
     def on(event: str) -> list[DeploymentEventTrigger]:
         return [DeploymentEventTrigger.model_validate({"expect": [event], "match": {PROJECT_LABEL: settings.name}})]

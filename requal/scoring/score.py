@@ -7,7 +7,8 @@ from itertools import combinations
 from pathlib import Path
 
 from requal.authority.gate import Gate, answer, scope_of
-from requal.authority.grants import Scope, in_utc
+from requal.authority.grants import Scope
+from requal.clock import in_utc
 from requal.config.policy import Role
 from requal.config.project import Project
 from requal.errors import InputError, Interrupted, quoted

@@ -60,7 +60,7 @@ def events(project, role="monitoring"):
 
 
 class Flows:
-    """The real flows and tasks, called as the plain functions that they wrap."""
+    """The real flows and tasks, called as the plain functions that they wrap. No page is drawn."""
 
     def __init__(self, monkeypatch):
         import prefect
@@ -72,6 +72,7 @@ class Flows:
         self.emitted = []
         monkeypatch.setattr(prefect.Task, "__call__", lambda task, *args, **named: task.fn(*args, **named))
         monkeypatch.setattr(notify, "emit_event", lambda name, resource, payload: self.emitted.append(name))
+        monkeypatch.setattr("requal.report.publish.write_reports", lambda audit: None)
         for module in (requalify, nightly, ladder_change):
             monkeypatch.setattr(module, "report", publish)
         self.run, self.nightly = requalify.requalify.fn, nightly.nightly.fn
