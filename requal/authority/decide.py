@@ -6,7 +6,7 @@ from itertools import groupby
 
 from requal.authority.conditions import Circumstances, conditions
 from requal.authority.decisions import Decision, Outcome, Requirement, Result
-from requal.authority.looks import GROWTH, Look, alpha_of, is_due, support_of
+from requal.authority.looks import BY_MODEL, GROWTH, Look, alpha_of, is_due, support_of
 from requal.authority.requirements import further, label_requirements
 from requal.config.policy import ROLES, Policy, Role
 from requal.measures.figures import Figures, Slice, Status
@@ -62,6 +62,10 @@ class Decider:
         """What the labels show for one role, at the level that this look may spend."""
         key = (figures.judge, figures.judge_version, figures.criterion, slice_key(figures.slice), role)
         last, label_set = self.earlier.get(key, Look()), figures.support.label_set
+        if figures.support.by_model:
+            label_set = BY_MODEL + label_set
+        elif (last.label_set or "").startswith(BY_MODEL):
+            last = Look()  # Better labels have replaced a model's, and need not outgrow them.
         due = is_due(figures, role, self.policy, last)
         look, support = (last.look + 1, support_of(figures)) if due else (last.look, last.support)
         limits = self.policy.limits(role)

@@ -8,6 +8,8 @@ from requal.measures.figures import Figures, Status
 
 TOTAL_ALPHA = 0.05
 GROWTH = 1.5
+BY_MODEL = "model:"
+"""Begins the label set of a look at a model's labels."""
 
 
 @dataclass(frozen=True)

@@ -99,6 +99,10 @@ class Project:
         ):
             if twice := next((name for i, name in enumerate(names) if name in names[:i]), None):
                 raise self.error((section,), f"two {noun} are named {quoted(twice)}.", "Rename one of them.")
+        for i, labels in enumerate(settings.labels):
+            if labels.identity in (earlier.identity for earlier in settings.labels[:i]):
+                cause = f"nothing tells two entries for {quoted(labels.path)} apart."
+                raise self.error(("labels", i), cause, 'Give each its own "annotator" or "criterion".')
 
     def _check_references(self) -> None:
         settings = self.settings

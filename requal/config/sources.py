@@ -1,6 +1,5 @@
 """Where items and existing labels come from."""
 
-from pathlib import PurePath
 from typing import Literal
 
 from pydantic import AliasChoices, Field
@@ -94,5 +93,7 @@ class LabelSource(Section):
     values: dict[Text, Text] = {}
 
     @property
-    def default_annotator(self) -> str:
-        return self.annotator or PurePath(self.path).stem
+    def identity(self) -> str:
+        """What its labels are stored under. They count for as long as an entry has this identity."""
+        scope = {"criterion": self.criterion, "annotator": self.annotator, "source": self.source}
+        return self.path + "".join(f" {key}={value}" for key, value in scope.items() if value)

@@ -1,6 +1,7 @@
 """Labels on their way in, from a table or from a filled packet, as the checked table `matched`."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from requal.intake.checks import refuse_first, require_filled
 from requal.intake.contracts import enforce
 from requal.intake.words import filled_out, mapped, read_words
 from requal.labels.packet import Answer
-from requal.readers.tables import ROW, read_table
+from requal.readers.tables import ROW, expand, read_table
 from requal.scale import normal, unswap
 from requal.store.store import stored_time
 from requal.workspace import Workspace
@@ -37,10 +38,10 @@ def match_table(space: Workspace, source: LabelSource, files: Sequence[Path], *,
     project = space.project
     shared: dict[str, object] = {"kind": source.kind, "blind": source.blind, "purpose": "label"}
     shared |= {"labelled_at": stored_time(space.now)}
-    shared |= {"label_source": source.path if configured else None, "source_version": source.version}
+    shared |= {"label_source": source.identity if configured else None, "source_version": source.version}
     parts = []
-    for file in files:
-        place = {"file": os.path.relpath(file, project.root), "file_digest": file_digest(file)}
+    for file, annotator in _annotators(project, source, files, configured=configured).items():
+        place = {"file": os.path.relpath(file, project.root), "file_digest": file_digest(file), "annotator": annotator}
         parts += [_completed(part, shared | place) for part in _read(project, source, file)]
     space.db.register("incoming", _numbered(pa.concat_tables(parts)))
     sources = [source.source] if source.source else [found.identity for found in project.settings.sources]
@@ -87,7 +88,21 @@ def match_answers(
         }
         rows.append(assigned | place | given)
     space.db.register("matched", _numbered(pa.Table.from_pylist(rows, ON_A_PACKET)))
+    if other := space.db.first("labels/same_packet_file"):
+        cause = f"this very file was imported as the work of {quoted(other['annotator'])}, and would count twice."
+        fix = 'If a second labeller did give the same answers, name them in a column "annotator".'
+        raise InputError(cause, fix, file=file)
     enforce("annotations", space.db.table("labels/to_check"), project.root)
+
+
+def _annotators(project: Project, source: LabelSource, files: Sequence[Path], *, configured: bool) -> dict[Path, str]:
+    """Who made each file, where no column says: its name, with its folder if another label file has that name."""
+    entries = project.settings.labels if configured else ()
+    stems = Counter(file.stem for file in {file for entry in entries for file in expand(project.path(entry.path))})
+    return {
+        file: source.annotator or (os.path.relpath(file, project.root) if stems[file.stem] > 1 else file.stem)
+        for file in files
+    }
 
 
 def _read(project: Project, source: LabelSource, file: Path) -> list[pa.Table]:
@@ -109,7 +124,7 @@ def _read(project: Project, source: LabelSource, file: Path) -> list[pa.Table]:
         for label, column in labels.items():
             columns = {key: rows[key] for key in named if key != "criterion"} | {"row": rows[ROW]}
             columns["label"] = read_words(rows, label, read, criterion.scale, file=file, column=column, how=how)
-            who = {"annotator": column if len(labels) > 1 else source.default_annotator}
+            who = {"annotator": column} if len(labels) > 1 else {}
             parts.append(_with(pa.table(columns), about | who | {"rubric_version": project.rubric_of(name).version}))
     return parts
 

@@ -19,7 +19,7 @@ def resolve_labels(space: Workspace) -> str:
     db, settings = space.db, space.project.settings
     criteria = criteria_table(space.project)
     db.register("criteria", criteria)
-    label_sources = [source.path for source in settings.labels]
+    label_sources = [source.identity for source in settings.labels]
     enough = settings.policy.diagnostic.labels or 1
     inputs = (space.population(), space.store.state(ANNOTATIONS), criteria.to_pylist(), label_sources, enough)
 

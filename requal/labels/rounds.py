@@ -113,7 +113,8 @@ def next_requests(frame: Frame, results: Sequence[Result], role: Role | None, pa
     sampling = frame.space.project.settings.sampling
     if any(row["split"] == frame.split for row in outstanding(frame.space)) and not part:
         return []
-    if frame.split == "qualification" and not part and any(result.support.labelled for result in results):
+    measured = any(result.support.labelled > result.support.by_model for result in results)
+    if frame.split == "qualification" and not part and measured:
         return top_ups(results, role or sampling.role)
     if frame.draw([]).selected and not part:
         return []

@@ -1,8 +1,8 @@
--- Grain: one row per item of one split that a label could be asked for.
+-- Grain: one row per item of one split that a label could be asked for. A model's label does not stand in for one.
 -- Its stratum is fixed when it first enters the frame: slices, system, and the band of one judge's verdict or score.
 with labelled_elsewhere as (
     select item from labels
-    where claim is null and not sampled
+    where claim is null and not sampled and kind <> 'model'
     group by item
     having count(*) = (select count(*) from criteria)
 ),

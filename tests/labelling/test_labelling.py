@@ -224,3 +224,13 @@ def test_rates_never_fall_never_reach_zero_and_keep_high_risk_on_top(seed):
         assert raised[high_risk].min() >= max(raised[~high_risk].max(), min(1, 300 / high_risk.sum()))
         assert (part & (draws < raised) & (draws >= rates)).sum() >= min(wanted, (part & (draws >= rates)).sum())
         rates = raised
+
+
+def test_one_filled_packet_cannot_vote_twice_under_two_names(tmp_path):
+    project = make_project(tmp_path, sums(30), labels=[], sampling={"formats": ["csv"]})
+    requal.sample(project, size=10)
+    words = ("labels", "import", filled(project, "round-1-labeller"), "--kind", "program", "--project", project)
+    assert command(*words).exit_code == 0
+    again = command(*words, "--annotator", "script")
+    assert (again.exit_code, "would count twice" in again.stderr) == (2, True)
+    assert len(stored(project, "annotations")) == 10
