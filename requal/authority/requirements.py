@@ -104,6 +104,8 @@ def enough_labels(figures: Figures, least: int) -> Requirement:
         reason, more = f"all {labelled:,} labels are of one class, and both are needed", labelled
     else:
         reason = f"it has decided {counted(figures.clusters, 'independent labelled item')}, and {least} are needed"
+        if figures.agreement.denominator > figures.clusters:
+            reason += " (items that share a cluster, by default an input, count once)"
         more = math.ceil((least - figures.clusters) * max(1, labelled / (figures.clusters or labelled or 1)))
     return Requirement(name="labels", status="undecided", reason=reason, limit=least, more_labels=more, leaning="met")
 
@@ -156,6 +158,10 @@ def _kappa(figures: Figures, floor: float, waiver: list[Requirement]) -> Require
     more = further(
         figures.support.labelled, min(MAX_GROWTH, ((kappa.upper - kappa.value) / (floor - kappa.value)) ** 2)
     )
+    if "failed" not in waived and (to_fail := [part.more_labels for part in waiver if part.leaning == "failed"]):
+        # The floor only fails once its waiver has.
+        soonest = min(filter(None, to_fail), default=None)
+        more = max(more or 0, soonest) if soonest else None
     if waiver and all("met" in (part.status, part.leaning) for part in waiver):
         leaning, more = "met", max(part.more_labels or 0 for part in waiver) or None
     return Requirement(name="kappa", status="undecided", reason=reason, limit=floor, more_labels=more, leaning=leaning)

@@ -49,6 +49,10 @@ def compare(
 
     `table` and `labels_file` are paths or DataFrames. The other arguments are those of `requal compare`.
     """
+    if "system" in _names(slices):
+        if system not in (None, "system"):
+            raise InputError('--system is the slice "system" already.', "Rename that column to slice by it too.")
+        system = "system"
     layout = Layout(
         labels=_names(label),
         judges=_names(judges),

@@ -13,6 +13,7 @@ from requal.measures.habits import measure_habits
 from requal.measures.labellers import audit_labellers
 from requal.measures.rankings import rank_systems
 from requal.measures.rates import slice_measures
+from requal.scale import Scale
 from requal.stats.tally import Tally
 
 LISTED_DISAGREEMENTS = 100
@@ -58,6 +59,9 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
     tallies = slice_tallies(evidence, subject, supports)
     ungraded = evidence.focus(subject).first("measures/ungraded")["n_ungraded"]
     pooled = rank_systems(evidence, subject)
+    unranked = _unranked_system(evidence, scale, tallies)
+    if pooled and unranked and pooled.requirement.status == "met":
+        pooled.requirement = unranked
     for slice_id, tally in tallies.items():
         metrics.figures.append(
             Figures(
@@ -67,7 +71,7 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
                 slice=evidence.slices[slice_id],
                 support=supports[slice_id],
                 ungraded=ungraded,
-                ranking=pooled and _ranking_check(evidence, subject, slice_id, pooled.requirement),
+                ranking=_ranking_check(evidence, subject, slice_id, pooled.requirement) if pooled else unranked,
                 **slice_measures(tally, scale),
             )
         )
@@ -81,6 +85,19 @@ def _disagreements(evidence: Evidence, listed: pa.Table) -> Iterator[Disagreemen
     for row in evidence.db.rows("measures/disagreements", characters=SHOWN_CHARACTERS):
         values = zip(evidence.slice_columns, row.pop("slice_values"), strict=True)
         yield Disagreement(**row, slice={name: value or BLANK for name, value in values})
+
+
+def _unranked_system(evidence: Evidence, scale: Scale, tallies: dict[int, Tally]) -> Check | None:
+    """A system on which the judge decided nothing drops out of the ranking, which must not excuse the judge."""
+    systems = {
+        evidence.slices[slice_id]["system"]: tally
+        for slice_id, tally in tallies.items()
+        if "system" in evidence.slices[slice_id] and len(tally.unit)
+    }
+    unranked = [name for name, tally in systems.items() if not (tally.verdict < len(scale.decisions)).any()]
+    if scale.design == "pairwise" or len(systems) < 2 or not unranked:
+        return None
+    return Check(status="undecided", reason=f"it decides no labelled item of {unranked[0]}, and so cannot rank it")
 
 
 def _ranking_check(evidence: Evidence, subject: Subject, slice_id: int, pooled: Check) -> Check | None:

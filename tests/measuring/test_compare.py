@@ -142,3 +142,29 @@ def test_own_words_are_mapped_and_odd_names_stay_text(tmp_path):
     assert command_json("compare", table, *words)["results"][0]["false_block"]["value"] == 0.5
     printed = command("compare", table, *words).stdout
     assert "--[bold]" in printed and "\x1b" not in printed
+
+
+@pytest.mark.parametrize("others", [["a"], ["a", "b"]])
+def test_abstaining_on_a_whole_system_does_not_meet_the_ranking_requirement(tmp_path, others):
+    rows = [row for name in others for row in rows_of({("pass", "pass"): 150, ("fail", "fail"): 50}, model=name)]
+    rows += rows_of({("fail", "abstain"): 30}, model="worst")
+    ranking = compared(tmp_path, rows, system="model").result("judge").ranking
+    assert (ranking.status, "worst" in ranking.reason) == ("undecided", True)
+
+
+def test_a_slice_named_system_is_the_system(tmp_path):
+    rows = rows_of({("pass", "pass"): 20}, system="a", model="x") + rows_of(
+        {("fail", "fail"): 20}, system="b", model="x"
+    )
+    assert compared(tmp_path, rows, slices="system").rankings[0].top_by_judge == "a"
+    options = ("--label", "label", "--judge", "judge", "--slice", "system", "--system", "model")
+    assert command("compare", tmp_path / "rows.csv", *options).exit_code == 2
+
+
+def test_a_low_kappa_is_not_said_to_be_settled_before_its_waiver_is(tmp_path):
+    counts = {("pass", "pass"): 1780, ("pass", "fail"): 220, ("fail", "fail"): 30}
+    decision = compared(tmp_path, rows_of(counts)).result("judge").decisions["diagnostic"]
+    assert decision.outcome == "inconclusive"
+    growth = 1.02 + decision.more_labels / 2030
+    more = rows_of({cell: round(n * growth) for cell, n in counts.items()})
+    assert compared(tmp_path, more).result("judge").supports["diagnostic"] == "not_qualified"
