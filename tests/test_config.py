@@ -49,6 +49,7 @@ def test_a_policy_change_keeps_the_other_defaults_and_changes_the_hash(tmp_path)
         ("name: support", "name: s\npolicy: {monitoring: {fals_pass: 1}}", ['Did you mean "false_pass"?']),
         ("name: support", "name: s\nsplits: {development: 0.5}", ["line 2", "add up to 0.5"]),
         ("name: support", "name: s\nhigh_risk: {langauge: tr}", ["line 2", 'Did you mean "language"?']),
+        ("name: support", "name: s\nsampling: {annotators: []}", ["line 2", "annotators"]),
         ("name: support", "name: " + "[" * 500, ["not valid YAML"]),
         ("[rubric.yaml]", "[gone.yaml]", ["gone.yaml", "No such file"]),
     ],

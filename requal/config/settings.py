@@ -37,7 +37,7 @@ class Sampling(Section):
     """The number of items in the first sample, in place of sizing it for the role."""
     stratify_on: Name | None = None
     """The judge whose verdicts or scores spread the sample. Default: the first `column` judge."""
-    annotators: Texts = ("labeller",)
+    annotators: Texts = Field(default=("labeller",), min_length=1)
     overlap: Share = 0.2
     """The share of items that two annotators both get."""
     formats: tuple[PacketFormat, ...] = ("html", "xlsx", "csv")

@@ -57,10 +57,12 @@ def init(
     scale = _scale(found, labels)
     place = {"path": Path(os.path.relpath(Path(source).absolute(), root)).as_posix()}
     place |= {} if encoding == "utf-8" else {"encoding": encoding}
-    texts = {"rubrics/quality.yaml": _rubric(scale), "requal.yaml": _config(root.name, place, found, kind)}
+    partial = _with_partial_credit(file, found, encoding)
+    texts = {"rubrics/quality.yaml": _rubric(scale), "requal.yaml": _config(root.name, place, found, kind, partial)}
     written = write_project(root, texts)
     role, reach = _reach([scale.read(word) for word in labels], scale, kind) if labels else (None, "")
-    notes = [*_describe(found, file, kind), *([reach] if reach else []), step]
+    mapped = [f'Where {name} says "partial", that counts as a fail. Change it under "values".' for name in partial]
+    notes = [*_describe(found, file, kind), *mapped, *([reach] if reach else []), step]
     return Started(project=str(root), files=list(map(str, written)), columns=found.columns, can_prove=role, notes=notes)
 
 
@@ -69,6 +71,15 @@ def _labels(file: Path, found: Proposal, encoding: str) -> list[str]:
         return []
     words: list[str] = read_table(file, {"label": found.labels[0]}, encoding=encoding)["label"].drop_null().to_pylist()
     return words
+
+
+def _with_partial_credit(file: Path, found: Proposal, encoding: str) -> list[str]:
+    """The judges that give it, as Inspect's do. It is on no scale, so a run would refuse it unmapped."""
+    columns = {f"judge_{i}": judge.column for i, judge in enumerate(found.judges)}
+    if not columns or found.design != "pointwise":
+        return []
+    table = read_table(file, columns, encoding=encoding)
+    return [column for name, column in columns.items() if "partial" in table[name].unique().to_pylist()]
 
 
 def _scale(found: Proposal, labels: list[str]) -> Scale:
@@ -91,7 +102,7 @@ def _rubric(scale: Scale) -> str:
     return heading + _yaml({"name": "quality", "version": 1, "criteria": [criterion]})
 
 
-def _config(name: str, place: dict[str, str], found: Proposal, kind: LabelKind | None) -> str:
+def _config(name: str, place: dict[str, str], found: Proposal, kind: LabelKind | None, partial: list[str]) -> str:
     source = place | {"columns": found.columns, "slices": list(found.slices)}
     source |= {"reference_separator": found.reference_separator} if found.reference_separator else {}
     text = _yaml({"name": name or "audit", "sources": [source], "rubrics": ["rubrics/quality.yaml"]})
@@ -103,6 +114,7 @@ def _config(name: str, place: dict[str, str], found: Proposal, kind: LabelKind |
     judges = [
         {"name": judge.column, "type": "column", "column": judge.column}
         | ({"score": judge.score} if judge.score else {})
+        | ({"values": {"partial": "fail"}} if judge.column in partial else {})
         for judge in found.judges
     ]
     return text + _yaml({"judges": judges})

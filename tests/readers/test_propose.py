@@ -3,7 +3,10 @@ from pathlib import Path
 
 import pytest
 
+import requal
 from requal.readers.propose import RecordedJudge, propose
+from support.projects import stored
+from support.steps import decided
 
 TESTS = Path(__file__).parents[1]
 NQ301 = TESTS.parents[1] / "shared/data/nq301/nq301.csv"
@@ -52,3 +55,11 @@ def test_nq301():
         "gpt4": None,
     }
     assert (found.slices, found.reference_separator) == ((), "|")
+
+
+def test_a_project_proposed_from_an_inspect_log_with_partial_credit_runs(tmp_path):
+    started = requal.init(tmp_path, source=TESTS / "fixtures/inspect/quiz.eval")
+    assert sum('"partial"' in note for note in started.notes) == 1
+    decided(tmp_path)
+    halves = [row for row in stored(tmp_path, "judgments") if row["score"] == 0.5]
+    assert {(row["judge"], row["verdict"]) for row in halves} == {("model_graded_qa", "fail")}
