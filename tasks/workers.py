@@ -11,7 +11,7 @@ from requal.judges.remote import PacketShard, grade_packets
 from requal.tasks.step import step
 
 if TYPE_CHECKING:
-    from prefect_dask import DaskTaskRunner
+    from prefect_dask.task_runners import DaskTaskRunner
 
 CONNECT_SECONDS = 15
 
@@ -45,7 +45,7 @@ class Workers:
 
     def _runner(self, scheduler: str) -> "DaskTaskRunner":
         try:
-            from prefect_dask import DaskTaskRunner
+            from prefect_dask.task_runners import DaskTaskRunner
         except ImportError:
             raise InputError("a judge names a Dask scheduler.", 'Install requal with its "dask" extra.') from None
         with self._connecting:

@@ -140,7 +140,9 @@ def _next_steps(run: Run, labels: dict[str, Any]) -> Iterator[str]:
     if not run.project.judges:
         yield 'add a judge under "judges" in requal.yaml.'
     open_roles = [r for r in run.results if not r.slice and r.next_role and r.decisions[r.next_role].more_labels]
-    if not run.packets and not labels["n_qualification"]:
+    if not run.space.overview()["n_qualification"]:
+        yield "the qualification split is empty. Add items from more clusters, or start again with other splits."
+    elif not run.packets and not labels["n_qualification"]:
         yield 'no qualification item has a label. "requal sample" draws some to label.'
     elif not run.packets and (wanting := [r for r in open_roles if r.support.labelled < r.support.items]):
         yield f'"requal sample --role {wanting[0].next_role}" draws the labels that would settle {wanting[0].judge}.'
