@@ -65,6 +65,7 @@ class Renewal:
         for subject in dict.fromkeys((grant.judge, grant.criterion) for _, grant in changes):
             if not self.traffic.baseline(subject):
                 self.traffic.take_baseline(subject)
+                self._check_traffic(subject)
         self.checks.store()
         self.ledger.record(changes)
         self._write_lock()
@@ -76,12 +77,15 @@ class Renewal:
             for criterion, age in label_ages(self.space).items()
             if age > timedelta(days=self.policy.max_label_age)
         }
-        for subject, result in self.pooled.items():
-            if baseline := self.traffic.baseline(subject):
-                self.traffic.check(subject, baseline)
-                if not result.ungraded:
-                    check_live(self.checks, result, baseline["last_write"])
+        for subject in self.pooled:
+            self._check_traffic(subject)
             self.footings[subject] = self._footing(subject)
+
+    def _check_traffic(self, subject: Subject) -> None:
+        if baseline := self.traffic.baseline(subject):
+            self.traffic.check(subject, baseline)
+            if not self.pooled[subject].ungraded:
+                check_live(self.checks, self.pooled[subject], baseline["last_write"])
 
     def _footing(self, subject: Subject) -> Footing:
         project, sentinel = self.run.project, self.checks.last(subject, "sentinel")

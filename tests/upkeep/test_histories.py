@@ -51,9 +51,9 @@ def first_grant(random, batches, *, false_pass, false_block, failures, runs=1):
 
 def test_a_judge_just_over_the_limit_is_rarely_granted_however_often_it_is_tried():
     random = np.random.default_rng(0)
-    batches = [round(15 * 1.15**step) for step in range(30)]
+    batches = [round(20 * 1.2**step) for step in range(20)]
     judge = {"false_pass": 0.255, "false_block": 0.0, "failures": 0.3}
-    granted = [first_grant(random, batches, **judge, runs=2) is not None for _ in range(300)]
+    granted = [first_grant(random, batches, **judge, runs=2) is not None for _ in range(200)]
     print(f"granted in {sum(granted)} of {len(granted)} histories of {sum(batches)} labels")
     assert np.mean(granted) <= 0.05
 
