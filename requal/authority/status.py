@@ -6,8 +6,8 @@ from pathlib import Path
 
 from requal.authority.decisions import Result
 from requal.authority.gate import Why, answer, scope_of
-from requal.authority.granting import shortfall
-from requal.authority.grants import Scope, Standing, revocation_of
+from requal.authority.granting import scope_for, shortfall
+from requal.authority.grants import Grant, Scope, Standing, revocation_of
 from requal.clock import in_utc
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
@@ -47,20 +47,19 @@ def status(project: Folder = ".", *, judge: str | None = None, now: datetime | N
     """It answers as `gate` would, and writes nothing."""
     config, moment = Project(Path(project)), in_utc(now)
     lock, audit = LockFile.read(config.root), last_audit(Store(config.store_path))
+    by_place: dict[object, list[Grant]] = {}
+    for grant in lock.grants:
+        by_place.setdefault(grant.place, []).append(grant)
+    pooled_grants = [grant for grant in lock.grants if not grant.slice]
     rows, subjects = [], set()
     for named in [config.judge(judge)] if judge else config.judges.values():
         for criterion in config.criteria_of(named):
             pooled = scope_of(config, lock, named.name, criterion.id, "exploration", None)
             subjects.add(pooled.subject)
-            places: dict[object, tuple[Scope, Result | None]] = {}
-            for scope in (pooled, *(pooled.changed(slice=grant.slice) for grant in lock.grants if pooled.holds(grant))):
-                places[scope.place] = scope, None
-            for result in audit.results if audit else []:
-                if (result.judge, result.judge_version, result.criterion) == pooled.subject:
-                    scope = pooled.changed(slice=result.slice)
-                    places[scope.place] = scope, result
-            for scope, found in sorted(places.values(), key=lambda pair: pair[0].place):
-                rows.append(_authority(config, lock, scope, found, moment))
+            for scope, result in _slices(pooled, lock, audit.results if audit else []):
+                # With thousands of slices, each must not search the grants of all the others.
+                narrowed = lock.model_copy(update={"grants": [*pooled_grants, *by_place.get(scope.place, [])]})
+                rows.append(_authority(config, narrowed, scope, result, moment))
     checks = [c for c in (audit.checks if audit else []) if (c.judge, c.judge_version, c.criterion) in subjects]
     return Status(time=moment, last_run=audit.run if audit else None, authority=rows, checks=checks)
 
@@ -75,6 +74,16 @@ def standings(lock: LockFile) -> Iterator[Standing]:
             yield standing.changed(role=ROLES[revocation.rank - 1])
         yield standing.changed(state="revoked", reason=revocation.describe()) if revocation else standing
         floor[grant.place] = grant.rank
+
+
+def _slices(pooled: Scope, lock: LockFile, results: list[Result]) -> list[tuple[Scope, Result | None]]:
+    """Those that have a grant or were measured, the widest first."""
+    granted = [pooled.changed(slice=grant.slice) for grant in lock.grants if grant.subject == pooled.subject]
+    places: dict[object, tuple[Scope, Result | None]] = {scope.place: (scope, None) for scope in (pooled, *granted)}
+    for result in results:
+        if (scope := scope_for(result, pooled.role)).subject == pooled.subject:
+            places[scope.place] = scope, result
+    return sorted(places.values(), key=lambda pair: pair[0].place)
 
 
 def _authority(project: Project, lock: LockFile, scope: Scope, result: Result | None, now: datetime) -> Authority:
