@@ -98,7 +98,8 @@ def test_no_threshold_is_frozen_on_too_few_labels_or_on_half_of_the_calls(tmp_pa
 
         project = auto_project(tmp_path / "cut", provider, scored_rows(200), budget={"calls": 80})
         sent = provider.count
-        assert (requal.estimate(project).calls, provider.count) == (200, sent)
+        planned = [line.calls for line in requal.estimate(project).estimates if line.step == "grade"]
+        assert (planned, provider.count) == ([200], sent)
         assert requal.run(project).status == "incomplete"
         assert json.loads((project / "requal.lock").read_text())["frozen"] == {}
 
