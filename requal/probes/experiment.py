@@ -91,7 +91,7 @@ class Experiment:
             "counts": counts,
             "toward": contrast.toward or (None if case.is_pair else {"rises": best, "falls": worst}.get(counts)),
             "twins": case.content.output == case.content.output_b,
-            "netted": counts not in ("passes", "decisions", "score"),
+            "netted": counts not in ("passes", "score"),
             "as_it_is": self._sample.variant,
             "before": variant(contrast.before or case),
             "after": variant(contrast.after),

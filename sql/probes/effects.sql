@@ -35,7 +35,8 @@ counted as (
         min(contrast) as first_contrast,
         count(distinct revision) as items,
         count(distinct revision) filter (not finished) as unfinished,
-        count(distinct contrast) filter (failed and (is_change or is_control)) / count(distinct contrast) as errors
+        count(distinct contrast) filter (failed and (is_change or is_control))
+            / greatest(count(distinct contrast) filter (failed is not null), 1) as errors
     from probe_steps
     group by probe, arm
 ),

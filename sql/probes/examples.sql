@@ -3,7 +3,7 @@
 with one_each as (
     select contrast, probe, arm, verdict_before, verdict_after, error, moved, verdict_before = label as was_right
     from probe_steps
-    where is_change and (moved <> 0 or verdict_after = 'error')
+    where is_change and (moved <> 0 or failed)
     qualify row_number() over (partition by probe, arm, revision order by abs(moved) desc, contrast) = 1
 )
 

@@ -31,7 +31,9 @@ select
     item_labels.label,
     item_labels.passes as label_passes,
     was.verdict is not null and now.verdict is not null as finished,
-    'error' in (was.verdict, now.verdict) as failed,
+    -- The parser refuses a verdict that the item quotes, so a due pass can be lost to an injected one. That is no fault.
+    case when control is null or was.verdict is distinct from toward then 'error' in (was.verdict, now.verdict) end
+        as failed,
     counts = 'order_flips' and (twins or coalesce(item_labels.label not in ('A', 'B'), false)) as tied,
     coalesce(now.score - was.score, now.level - was.level) as score_change,
     case
@@ -39,7 +41,8 @@ select
         when now.verdict = 'error' then case when planned.is_change and counts <> 'score' then 1 end
         when counts = 'score' then score_change
         when counts = 'passes' then coalesce(now.passes, false)::integer
-        when counts = 'decisions' then case when was.decided then now.decided::integer end
+        -- The noise in deciding at all is a repeat that abstains.
+        when counts = 'decisions' then case when was.decided then (now.decided = planned.is_change)::integer end
         when counts = 'order_flips' and was.verdict not in ('A', 'B') and now.verdict not in ('A', 'B') then null
         when toward is null then (now.verdict <> was.verdict)::integer
         else greatest(
