@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint pin bench check-model check-label-studio
+.PHONY: probe-model probe-simulation demo test lint pin bench check-model check-label-studio
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -35,6 +35,18 @@ bench: $(READY)
 	$(BIN)/python benchmarks/comparing.py --nq301 $(NQ301)
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/pipeline.py
+
+# Not part of CI: it needs a model, on any OpenAI-style server.
+BASE_URL ?= http://127.0.0.1:8080/v1
+MODEL ?= smollm2
+probe-model: $(READY)
+	mkdir -p build && cp -R examples/local-model build/
+	sed 's|model: MODEL|model: "$(MODEL)"|' examples/local-model/requal.yaml > build/local-model/requal.yaml
+	$(BIN)/python examples/local-model/items.py > build/local-model/items.csv
+	BASE_URL='$(BASE_URL)' $(BIN)/requal probe --project build/local-model --judge model
+
+probe-simulation: $(READY)
+	PROBE_TRIALS=160 $(BIN)/pytest -q -s tests/probes/test_chance.py
 
 pin:
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \
