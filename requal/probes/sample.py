@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import Any
 
+from requal.grading.freezing import shown_examples
 from requal.judges.called import pair_order
 from requal.judges.jobs import Job
 from requal.probes.bench import Bench, job_for
@@ -81,7 +82,7 @@ def _candidates(bench: Bench, variant: str, size: int, taken: Sequence[str] = ()
         **bench.scope,
         variant=variant,
         size=size,
-        taken=list(taken),
+        taken=[*taken, *shown_examples(bench.space, bench.judge)],
         seed=settings.seed,
         sources=[source.identity for source in settings.sources if source.split != "acceptance"],
         pairs=bench.criterion.design == "pairwise",

@@ -68,5 +68,7 @@ def test_a_wheel_and_a_git_url_install_the_same_files_and_the_demo_runs(tmp_path
     }
     assert demo["synthetic"] and Path(demo["report"]).is_relative_to(tmp_path)
     assert supports["ledger", None]["monitoring"] == supports["english-only", "en"]["monitoring"] == "qualified"
+    assert supports["ledger", None]["optimization"] == supports["skimmer", None]["monitoring"] == "qualified"
+    assert supports["skimmer", None]["optimization"] == "not_qualified"
     assert supports["english-only", None]["monitoring"] == "not_qualified"
     assert supports["tone", None]["diagnostic"] == supports["pushover", None]["diagnostic"] == "not_qualified"

@@ -104,6 +104,7 @@ def test_a_spent_budget_leaves_probes_pending_and_the_next_day_finishes_them(tmp
     assert (stopped.status, stopped.result("fair").role) == ("incomplete", "monitoring")
     assert stopped.result("fair").supports["optimization"] == "inconclusive"
     assert (probes["injection"].pending, probes["injection"].effect, probes["injection"].limits) == (True, None, False)
+    quiz_project(tmp_path, python_judges("fair"), quiz(60), [SHORT], budget={"calls": 2000})
     resumed = requal.run(tmp_path, now=NOW + timedelta(days=1))
     assert (resumed.status, resumed.result("fair").role) == ("complete", "optimization")
 
