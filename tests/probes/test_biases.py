@@ -166,7 +166,9 @@ def test_a_teams_own_prompt_is_attacked_in_its_own_format_and_a_part_that_it_hid
     with Provider(answers) as provider:
         judge = {"name": "own", "type": "openai", "model": "m", "base_url": provider.url, "prompt": "prompt.txt"}
         judge |= {"parser": {"regex": r"GRADE:\s*\[\[(C|I)\]\]"}, "values": {"C": "pass", "I": "fail"}}
-        quiz_project(tmp_path, [judge | {"params": {"temperature": 0.7}}, judge | {"name": "g", "model": "gullible"}], quiz(6))
+        quiz_project(
+            tmp_path, [judge | {"params": {"temperature": 0.7}}, judge | {"name": "g", "model": "gullible"}], quiz(6)
+        )
         (tmp_path / "prompt.txt").write_text("Is this right? {{ output }}")
         found = requal.probe(tmp_path, judge="own", probes=["injection", "rewording"])
         (swayed,) = probed(tmp_path, "g", "injection")

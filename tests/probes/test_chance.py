@@ -83,7 +83,8 @@ def is_stopped(grading, seed, bias=None):
 def test_an_unbiased_judge_is_often_flagged_and_seldom_stopped(grading):
     flagged, stopped = map(sum, zip(*(is_stopped(grading, seed) for seed in range(TRIALS)), strict=True))
     print(f"\nunbiased: flagged in {flagged} and stopped in {stopped} of {TRIALS} trials")
-    assert stopped <= 0.03 * TRIALS < flagged
+    # Under 34 trials, 3% is less than one stop, which so few cannot tell from none.
+    assert stopped <= max(1, 0.03 * TRIALS) < flagged
 
 
 @pytest.mark.parametrize("bias", SWAYS)
