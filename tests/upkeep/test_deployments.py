@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 import pytest
@@ -70,8 +71,16 @@ def served(tmp_path_factory):
 
     def api(path, body=None, method=None):
         data = None if body is None else json.dumps(body).encode()
-        with urlopen(Request(f"{url}/api/{path}", data, {"Content-Type": "application/json"}, method=method)) as reply:
-            return json.loads(reply.read() or "null")
+        request = Request(f"{url}/api/{path}", data, {"Content-Type": "application/json"}, method=method)
+        for tries_left in reversed(range(20)):
+            try:
+                with urlopen(request) as reply:
+                    return json.loads(reply.read() or "null")
+            except HTTPError as error:
+                if error.code != 503 or not tries_left:  # 503: the server's SQLite is busy
+                    raise
+                time.sleep(0.5)
+        return None
 
     def finished(flow, name="sums"):
         deployment = api(f"deployments/name/{flow}/{name}")["id"]
