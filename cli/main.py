@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from requal.cli import authority, compare, judges, labels, probe, report, run, score, upkeep
+from requal.cli import access, authority, compare, judges, labels, probe, report, run, score, upkeep
 from requal.errors import RequalError
 from requal.version import VERSION
 
@@ -57,6 +57,9 @@ for command in (
     judges.request,
     probe.probe,
     report.report,
+    access.sql,
+    access.export,
+    access.schema,
     score.score,
     authority.gate,
     authority.status,

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 from requal.version import VERSION as __version__  # noqa: F401
 
 if TYPE_CHECKING:
+    from requal.access.exporting import export as export
+    from requal.access.querying import query as query
     from requal.authority.approvals import approve as approve
     from requal.authority.approvals import revoke as revoke
     from requal.authority.gate import gate as gate
     from requal.authority.status import status as status
     from requal.comparison.compare import compare as compare
+    from requal.config.schemas import schema as schema
     from requal.errors import InputError as InputError
     from requal.errors import Interrupted as Interrupted
     from requal.errors import RequalError as RequalError
@@ -60,6 +63,9 @@ _MODULES = {
     "Probe": "probes.shape",
     "Case": "probes.shape",
     "Contrast": "probes.shape",
+    "query": "access.querying",
+    "export": "access.exporting",
+    "schema": "config.schemas",
     "write_report": "report.saved",
     "score": "scoring.score",
     "status": "authority.status",

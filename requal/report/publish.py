@@ -16,7 +16,7 @@ from requal.probes.cautions import cautions
 from requal.report.answers import explained
 from requal.report.audit import RunAudit
 from requal.report.saved import report_path, write_reports
-from requal.report.tables import STORED, audit_table
+from requal.report.tables import RUN_COLUMNS, STORED, audit_table
 from requal.store.store import FORMAT, stored_time
 from requal.store.tables import FACTS
 from requal.upkeep.summary import upkeep_fields, upkeep_steps
@@ -60,7 +60,7 @@ def publish(run: Run, *, public: bool = False) -> RunAudit:
 def _write_tables(run: Run, audit: RunAudit, folder: Path) -> None:
     for table in STORED:
         rows = audit_table(audit, table.name)
-        for name, value in (("run", run.id), ("time", stored_time(run.space.now))):
+        for name, value in zip(RUN_COLUMNS, (run.id, stored_time(run.space.now)), strict=True):
             rows = rows.append_column(name, pa.repeat(value, len(rows)))
         with atomic(folder / f"{table.name}.parquet") as draft:
             pq.write_table(rows, draft)

@@ -101,16 +101,18 @@ DISAGREEMENTS = Table(
     ),
 )
 STORED = (METRICS, DECISIONS, PROBES)
+RUN_COLUMNS = {"run": ("VARCHAR", "The run"), "time": ("TIMESTAMP", "When it began, in UTC")}
+"""What the stored copy of a table adds."""
 
 
 def audit_table(audit: Audit, name: str) -> pa.Table:
     if name not in _TABLES:
         raise InputError(f"an audit has no table {quoted(name)}.", suggest(name, _TABLES))
     table, rows = _TABLES[name]
-    return pa.Table.from_pylist(list(rows(audit)), schema_of(table))
+    return pa.Table.from_pylist(list(rows(audit)), _schema(table))
 
 
-def schema_of(table: Table) -> pa.Schema:
+def _schema(table: Table) -> pa.Schema:
     return pa.schema({column: _TYPES[kind] for column, (kind, _) in table.columns.items()})
 
 

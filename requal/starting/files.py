@@ -33,7 +33,7 @@ def write_project(folder: Path, texts: Mapping[str, str]) -> list[Path]:
         if (folder / name).exists() and (folder / name).read_bytes() != text.encode():
             raise InputError("this file exists, and would be overwritten.", "Name another folder.", file=folder / name)
     if not (folder / ".gitignore").exists():
-        write_text(folder / ".gitignore", "store/\npackets/\nreports/\n__pycache__/\n")
+        write_text(folder / ".gitignore", "store/\npackets/\nreports/\nexports/\n__pycache__/\n")
     return [write_text(folder / name, text) for name, text in texts.items()]
 
 

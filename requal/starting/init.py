@@ -9,6 +9,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from requal.config.policy import Policy, Role
+from requal.config.schemas import for_editors
 from requal.config.sources import LabelKind
 from requal.errors import InputError
 from requal.intake.words import as_number
@@ -46,7 +47,7 @@ def init(
     root = Path(folder).absolute()
     step = f"Next: {'' if root == Path.cwd() else f'cd {folder} && '}requal run"
     if source is None:
-        written = write_project(root, template_files())
+        written = write_project(root, for_editors(template_files()))
         return Started(project=str(root), files=list(map(str, written)), notes=[f"Made a project in {root}.", step])
 
     file = expand(Path(source).absolute())[0]
@@ -59,7 +60,7 @@ def init(
     place |= {} if encoding == "utf-8" else {"encoding": encoding}
     partial = _with_partial_credit(file, found, encoding)
     texts = {"rubrics/quality.yaml": _rubric(scale), "requal.yaml": _config(root.name, place, found, kind, partial)}
-    written = write_project(root, texts)
+    written = write_project(root, for_editors(texts))
     role, reach = _reach([scale.read(word) for word in labels], scale, kind) if labels else (None, "")
     mapped = [f'Where {name} says "partial", that counts as a fail. Change it under "values".' for name in partial]
     notes = [*_describe(found, file, kind), *mapped, *([reach] if reach else []), step]

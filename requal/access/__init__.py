@@ -1,0 +1,1 @@
+"""Reading a project's data: views, SQL and exports. None of it writes to the store."""

@@ -1,0 +1,2 @@
+-- Grain: one row per event on a judge version, criterion, slice and role.
+select * from ledger
