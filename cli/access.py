@@ -28,12 +28,12 @@ def sql(query: str, project: Path, acceptance: bool, as_json: bool) -> None:
     requal sql "show tables"
     requal sql "select judge, value, upper from metrics where measure = 'false_pass' and slice = 'all items'"
     """
-    from requal.access.cells import plain_rows
+    from requal.access.cells import column_names, plain_rows
     from requal.access.querying import answered
     from requal.cli.printing import print_table, say
 
     with answered(query, project, acceptance=acceptance) as result:
-        columns = result.project("*").columns  # which renames a repeated name
+        columns = column_names(result)
         rows = list(islice(plain_rows(result), None if as_json else SHOWN_ROWS + 1))
     if as_json:
         records = [dict(zip(columns, row, strict=True)) for row in rows]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import count
 
 import duckdb
 from pydantic import JsonValue
@@ -12,9 +13,17 @@ from requal.readers.cells import as_text
 BATCH = 10_000
 
 
-def plain_rows(relation: duckdb.DuckDBPyRelation) -> Iterator[list[JsonValue]]:
-    while batch := relation.fetchmany(BATCH):
+def plain_rows(result: duckdb.DuckDBPyConnection) -> Iterator[list[JsonValue]]:
+    while batch := result.fetchmany(BATCH):
         yield from ([_plain(value) for value in row] for row in batch)
+
+
+def column_names(result: duckdb.DuckDBPyConnection) -> list[str]:
+    """A name that a join repeats gets a number."""
+    names: list[str] = []
+    for name, *_ in result.description:
+        names.append(next(free for n in count() if (free := f"{name}_{n}" if n else name) not in names))
+    return names
 
 
 def flat(value: JsonValue) -> object:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, get_args
 
-import duckdb
 import pyarrow.parquet as pq
 
 from requal.access.cells import BATCH, flat, plain_rows
@@ -15,6 +14,7 @@ from requal.errors import InputError, quoted, suggest
 from requal.files import atomic
 from requal.measures.figures import Record
 from requal.spreadsheets import write_csv, write_xlsx
+from requal.store.database import Database
 from requal.workspace import Folder
 
 Format = Literal["csv", "xlsx", "parquet"]
@@ -59,7 +59,7 @@ def export(
         if path.exists() and not force and path.parent != own:
             raise InputError("this file exists.", "Name another with --out, or replace it with --force.", file=path)
     with sealed(project, names, acceptance=acceptance) as db:
-        files = [_write(name, db.connection.table(name), path) for name, path in paths.items()]
+        files = [_write(db, name, path) for name, path in paths.items()]
     return Exported(files=files, acceptance=acceptance)
 
 
@@ -76,17 +76,18 @@ def _paths(names: Sequence[str], out: Path, format: str | None) -> dict[str, Pat
     return {names[0]: out}
 
 
-def _write(name: str, view: duckdb.DuckDBPyRelation, path: Path) -> ExportedFile:
-    count = len(view)
+def _write(db: Database, name: str, path: Path) -> ExportedFile:
+    view = db.connection.table(name)
+    count, header = len(view), list(VIEWS[name].columns)
     if path.suffix.lower() == ".parquet":
         batches = view.to_arrow_reader(10 * BATCH)
         with atomic(path) as draft, pq.ParquetWriter(draft, batches.schema) as file:
             for batch in batches:
                 file.write_batch(batch)
     else:
-        rows = ([flat(value) for value in row] for row in plain_rows(view))
+        rows = ([flat(value) for value in row] for row in plain_rows(db.connection.execute(f"from {name}")))
         if path.suffix.lower() == ".xlsx":
-            write_xlsx(path, view.columns, rows, name=name)
+            write_xlsx(path, header, rows, name=name)
         else:
-            write_csv(path, view.columns, rows)
+            write_csv(path, header, rows)
     return ExportedFile(view=name, path=str(path), rows=count)

@@ -30,7 +30,7 @@ def query(sql: str, project: Folder = ".", *, params: Params | None = None, acce
 @contextmanager
 def answered(
     sql: str, project: Folder, *, params: Params | None = None, acceptance: bool = False
-) -> Iterator[duckdb.DuckDBPyRelation]:
+) -> Iterator[duckdb.DuckDBPyConnection]:
     """The query's rows, which can be read until the block ends."""
     with _explained():
         statements = duckdb.extract_statements(sql)
@@ -38,7 +38,7 @@ def answered(
         raise InputError("give one query that only reads, such as a select.", _WHICH)
     named = VIEWS.keys() & set(re.findall(r"\w+", sql.lower()))
     with sealed(project, named, acceptance=acceptance) as db, _explained():
-        yield db.connection.sql(sql, params=params)
+        yield db.connection.execute(sql, params)
 
 
 @contextmanager

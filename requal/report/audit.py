@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 TableName = Literal["judges", "metrics", "decisions", "probes", "rankings", "disagreements"]
+RESUMES = 'could not finish, and "requal run" resumes it.'
+"""In a next step, what follows these words is a provider's own message, which may quote an item."""
 
 
 class Answer(Record):
@@ -125,3 +127,7 @@ class RunAudit(Audit):
     alerts: list[Alert] = []
     bridges: list[Bridge] = []
     trends: list[Trend] = []
+
+    def redacted(self) -> Self:
+        steps = ["".join(step.partition(RESUMES)[:2]) for step in self.next_steps]
+        return super().redacted().model_copy(update={"next_steps": steps})

@@ -8,7 +8,7 @@ from requal.report.answers import USES, role_name
 from requal.report.audit import Audit, RunAudit
 from requal.report.cells import SIGNS, clipped, decimal, estimate, tone
 from requal.report.outline import entries, gated
-from requal.report.summary import cautions, next_steps, standing
+from requal.report.summary import as_sentence, cautions, next_steps, standing
 from requal.wording import percent
 
 MOST_LISTED = 24
@@ -17,7 +17,7 @@ MOST_BYTES = 60_000
 
 
 def markdown(audit: Audit) -> str:
-    most = MOST_LISTED
+    audit, most = audit.redacted(), MOST_LISTED
     while len((text := "\n\n".join(filter(None, _blocks(audit, most))) + "\n").encode()) > MOST_BYTES and most > 1:
         most //= 2
     return text
@@ -61,7 +61,7 @@ def _blocks(audit: Audit, most: int) -> Iterator[str]:
         )
     if len(judges) > most:
         yield f"{len(judges) - most:,} more are in the full report."
-    yield _list("Next", map(escaped, next_steps(audit)[:most]))
+    yield _list("Next", (escaped(as_sentence(step, audit)) for step in next_steps(audit)[:most]))
     reasons = zip(names, (" ".join(entry.answer.details) for entry in judges), strict=False)
     yield _list("What holds each judge back", (f"**{name}**: {escaped(why, 1200)}" for name, why in reasons if why))
     troubled = [probe for probe in audit.probes if probe.outcome in ("flagged", "errored", "void")][:most]

@@ -78,4 +78,10 @@ def _environment(characters: int) -> Environment:
 def _step(step: str) -> Markup:
     """A next step with its quoted commands set as code."""
     parts = re.split(r'"(requal [^"]*)"', cells.clipped(step, 600))
-    return Markup().join(Markup("<code>{}</code>").format(part) if i % 2 else part for i, part in enumerate(parts))
+    return Markup().join(_command(part) if i % 2 else part for i, part in enumerate(parts))
+
+
+def _command(text: str) -> Markup:
+    """Each word is kept whole, or a line would break between the dashes of an option."""
+    words = (Markup("<span>{}</span>").format(word) for word in text.split(" "))
+    return Markup("<code>{}</code>").format(Markup(" ").join(words))

@@ -68,8 +68,8 @@ def probe_effects(probes: Sequence[ProbeResult]) -> Markup:
         )
         for p in probes
     ]
-    low, high = _extent(rows, [0.0, 0.2, *(probe.threshold for probe in probes)])
-    return charts.intervals(f"Probe effects on {probes[0].judge}", rows, Axis(None, low, high, decimal))
+    low, high = _extent(rows, [0.0, 0.1, *(probe.threshold for probe in probes)])
+    return charts.intervals(f"Probe effects on {probes[0].judge}", rows, Axis(None, low, high))
 
 
 def lead(group: Group, choice: Choice) -> Markup:

@@ -14,7 +14,7 @@ from requal.hashing import code_version
 from requal.pipeline import Run
 from requal.probes.cautions import cautions
 from requal.report.answers import explained
-from requal.report.audit import RunAudit
+from requal.report.audit import RESUMES, RunAudit
 from requal.report.saved import report_path, write_reports
 from requal.report.tables import RUN_COLUMNS, STORED, audit_table
 from requal.store.store import FORMAT, stored_time
@@ -126,7 +126,7 @@ def _notes(run: Run, items: dict[str, Any], labels: dict[str, Any]) -> Iterator[
 
 def _next_steps(run: Run, labels: dict[str, Any]) -> Iterator[str]:
     for judge, reason in run.stops.items():
-        yield f'{judge} could not finish, and "requal run" resumes it. {reason}'
+        yield f"{judge} {RESUMES} {reason}"
     if not run.stops and any(result.ungraded for result in run.results):
         yield 'some calls did not get through. "requal run" tries them again.'
     for packet in run.packets:

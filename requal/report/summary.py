@@ -42,6 +42,11 @@ def next_steps(audit: Audit) -> list[str]:
     return steps
 
 
+def as_sentence(step: str, audit: Audit) -> str:
+    """Steps are written to follow "Next:". A judge's name keeps its case."""
+    return step if any(step.startswith(f"{answer.judge} ") for answer in audit.answers) else step[:1].upper() + step[1:]
+
+
 def _steps_for(entry: Entry, audit: Audit, *, named: bool) -> Iterator[str]:
     pooled, role = entry.pooled, entry.pooled.next_role
     who = f"{entry.judge} on {pooled.criterion}" if named else entry.judge
