@@ -10,7 +10,6 @@ import pytest
 from requal import Packet
 from requal.data.demo import judges
 from requal.data.demo.replies import replies
-from requal.starting.files import demo_files, write_project
 from support.projects import command, read_csv, write_csv
 
 ROOT = Path(__file__).parents[1]

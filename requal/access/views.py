@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from requal.report.tables import RUN_COLUMNS, STORED
-from requal.store.tables import ANNOTATIONS, ITEMS, JUDGMENTS, LEDGER, LISTINGS, Table
+from requal.store.tables import ANNOTATIONS, CHECKS, ITEMS, JUDGMENTS, LEDGER, LISTINGS, Table
 
 Columns = dict[str, tuple[str, str]]
 
@@ -50,6 +50,7 @@ QUERIED = (
         _ITEM | {name: column for name, column in JUDGMENTS.columns.items() if name not in _ONLY_IN_HISTORY},
     ),
     LEDGER,
+    CHECKS,
     replace(ITEMS, name="items_history"),
     Table("judgments_history", "stored judgment: every version, probe, repeat and claim", _ITEM | JUDGMENTS.columns),
 )

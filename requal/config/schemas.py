@@ -58,6 +58,9 @@ class _Lenient(GenerateJsonSchema):
         described, model = super().model_schema(schema), schema["cls"]
         if model in _OVER_DEFAULTS:
             described.pop("required", None)
+        for value in described["properties"].values():
+            if "anyOf" in value and "minLength" in value:  # pydantic took a list behind a conversion for text
+                value["minItems"] = value.pop("minLength")
         for name, field in model.model_fields.items():
             if isinstance(field.validation_alias, AliasChoices):
                 described["properties"] |= dict.fromkeys(field.validation_alias.choices, described["properties"][name])

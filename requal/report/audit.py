@@ -130,4 +130,5 @@ class RunAudit(Audit):
 
     def redacted(self) -> Self:
         steps = ["".join(step.partition(RESUMES)[:2]) for step in self.next_steps]
-        return super().redacted().model_copy(update={"next_steps": steps})
+        alerts = [alert for alert in self.alerts if alert.event != "run.failed"]  # these quote the same messages
+        return super().redacted().model_copy(update={"next_steps": steps, "alerts": alerts})

@@ -38,7 +38,7 @@ def _blocks(audit: Audit, most: int) -> Iterator[str]:
     names = [escaped(f"{e.judge} on {e.pooled.criterion}" if several else e.judge, 120) for e in judges[:most]]
     yield f"## Judge audit: {escaped(audit.name, 120)}"
     yield from (f"**{escaped(line)}**" for line in audit.headline[:most])
-    yield from (f"> {caution}" for caution in cautions(audit))
+    yield from (f"> {escaped(caution)}" for caution in cautions(audit))
     if judges:
         rows = [
             [

@@ -9,12 +9,15 @@ from requal.report.audit import Audit, RunAudit
 from requal.report.outline import Entry, entries
 from requal.wording import counted
 
+MOST_ALERTS = 5
+
 
 def cautions(audit: Audit) -> Iterator[str]:
     """What a reader must not miss, however little they read."""
     if not isinstance(audit, RunAudit):
         yield "A comparison grants nothing, and cannot know who made the labels."
         return
+    yield from [alert.text for alert in audit.alerts if alert.event != "run.failed"][:MOST_ALERTS]
     if audit.status == "incomplete":
         yield "This run did not finish, so some evidence is missing."
     if audit.status == "awaiting_labels":

@@ -15,6 +15,7 @@ from requal.report.history import last_audit
 from requal.store.store import Store
 from requal.upkeep.findings import Bridge, CheckResult, Trend, TrendPoint
 from support.browser import DESKTOP, PHONE, open_file
+from support.manual import blocks
 from support.marked_up import CRITERION, JUDGE, marked
 from support.projects import command, command_json, make_project, sums, write_csv
 
@@ -40,8 +41,12 @@ def first_screen(page, selector):
     return box["y"] + box["height"] <= page.viewport_size["height"]
 
 
-def test_the_demo_answers_on_its_first_screen_and_prints(tmp_path, browser):
-    audit = requal.demo(tmp_path / "demo")
+def test_the_demo_answers_on_its_first_screen_and_prints(tmp_path, browser, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(blocks("python.md", "python")), names)  # the manual's examples run the demo
+    assert len(names["missed"]) > 0
+    audit = requal.write_report("demo")
     for viewport in (DESKTOP, PHONE):
         with open_file(tmp_path / "demo/reports/report.html", browser, viewport=viewport) as visit:
             page = visit.page
