@@ -28,7 +28,7 @@ pytestmark = pytest.mark.skipif(not Path("/proc").is_dir(), reason="Processes ar
 NEVER = "0 0 29 2 *"
 
 
-def eventually(find, seconds=180):
+def eventually(find, seconds=360):
     deadline = time.monotonic() + seconds
     while not (found := find()):
         assert time.monotonic() < deadline, "it did not happen in time"

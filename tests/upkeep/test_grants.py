@@ -179,7 +179,8 @@ def test_old_labels_renew_nothing_and_new_ones_are_asked_for(tmp_path, flows):
     flows.nightly(project, day(45))
     assert flows.emitted == ["requal.grant.expiring"]
     flows.nightly(project, day(50))
-    assert events(project) == ["grant", "renewal", "expiry"]
+    # The update is to the intervals, which the unanswered packet has widened.
+    assert events(project) == ["grant", "renewal", "update", "expiry"]
     assert "50 days old" in requal.gate(project, judge="mini", role="monitoring", now=day(50)).reason
 
 
