@@ -48,7 +48,8 @@ def _temporary_server() -> str:
     """Started once for the process, as it takes seconds."""
     log.info("Starting a temporary Prefect server. With PREFECT_API_URL set to a running one, runs start sooner.")
     os.environ.setdefault("PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE", "100")
-    os.environ.setdefault("PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL", "0.5")
+    # Whole seconds only: Prefect rounds this down, and at 0 the idle server spins a core.
+    os.environ.setdefault("PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL", "1")
     from prefect.server.api.server import SubprocessASGIServer
 
     class Watched(SubprocessASGIServer):
