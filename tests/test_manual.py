@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,18 +11,11 @@ import pytest
 from requal import Packet
 from requal.data.demo import judges
 from requal.data.demo.replies import replies
-from support.projects import command, read_csv, write_csv
+from support.manual import PAGES, ROOT, blocks, commands, shown
+from support.projects import command, make_project, read_csv, sums, write_csv
 
-ROOT = Path(__file__).parents[1]
 FROM_SCRATCH = ["README.md", "docs/first-audit.md", "docs/labelling.md"]
-PAGES = sorted(path.relative_to(ROOT).as_posix() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
-
-
-def shown(page):
-    """The words of each `requal` or `cd` command in the page's code blocks."""
-    blocks = re.findall(r"```\w*\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    lines = re.findall(r"^ *(?:- run: )?((?:requal|cd) .*)$", "\n".join(blocks).replace("\\\n", " "), re.MULTILINE)
-    return [shlex.split(line.removesuffix("; status=$?"), comments=True) for line in lines]
+AFTER_A_RUN = [page for page in PAGES if shown(page) and page not in FROM_SCRATCH]
 
 
 def fill_in(file, lenient):
@@ -37,15 +31,15 @@ def fill_in(file, lenient):
         write_csv(Path(file), rows)
 
 
-def follow(page, monkeypatch):
-    for program, *words in shown(page):
+def follow(lines, monkeypatch):
+    for program, *words in lines:
         if program == "cd":
             monkeypatch.chdir(words[0])
         elif words[0] != "serve":  # It runs until stopped, and has tests of its own.
             if words[:2] == ["labels", "import"]:
                 fill_in(words[2], lenient="second" in words[2])
             result = command(*words)
-            assert result.exit_code == 0, f"{page}: requal {shlex.join(words)}\n{result.output}"
+            assert result.exit_code == 0, f"requal {shlex.join(words)}\n{result.output}"
 
 
 def write_results():
@@ -59,8 +53,32 @@ def test_a_page_that_starts_from_nothing(tmp_path, monkeypatch, page):
     write_results()
     if not any(words[1] == "init" for words in shown(page)):
         command("init")
-    follow(page, monkeypatch)
+    follow(shown(page), monkeypatch)
     assert list(tmp_path.rglob("reports/report.html"))
+
+
+@pytest.fixture(scope="module")
+def audited(tmp_path_factory):
+    """A project with the names that the manual uses, after a run in which both judges earned every role."""
+    folder = make_project(
+        tmp_path_factory.mktemp("manual") / "project",
+        sums(600),
+        rubric={"name": "sums", "criteria": [{"id": "grounded", "question": "Is the sum right?"}]},
+        judges=[{"name": name, "type": "python", "function": "judges:adder"} for name in ("mini", "strong")],
+        splits={"qualification": 0.9, "acceptance": 0.1},
+    )
+    good = [row for row in sums(90, start=1000) if row["label"] == "pass"]
+    (folder / "new.jsonl").write_text("\n".join(map(json.dumps, good)))
+    assert command("run", "--project", folder).exit_code == 0
+    return folder
+
+
+@pytest.mark.parametrize("page", AFTER_A_RUN)
+def test_a_page_that_starts_from_an_audit(audited, tmp_path, monkeypatch, page):
+    # Each example stands alone: one revokes the role that the next one asks for.
+    for number, lines in enumerate(filter(None, map(commands, blocks(page)))):
+        monkeypatch.chdir(shutil.copytree(audited, tmp_path / str(number)))
+        follow(lines, monkeypatch)
 
 
 @pytest.mark.parametrize("page", PAGES)

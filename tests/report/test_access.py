@@ -1,6 +1,5 @@
 """SQL, exports and DataFrames."""
 
-import shlex
 import shutil
 import subprocess
 import sys
@@ -13,7 +12,6 @@ import pytest
 import requal
 from requal.access.sealed import sealed
 from requal.access.views import VIEWS
-from support.manual import blocks
 from support.marked_up import JUDGE, marked
 from support.projects import command, command_json, files_in, make_project, read_csv, sums, write_csv
 
@@ -83,16 +81,6 @@ def test_a_query_cannot_write_or_reach_past_the_views(project, monkeypatch, sql,
     result = command("sql", sql)
     assert (result.exit_code, result.stdout) == (2, "")
     assert words in result.stderr
-
-
-@pytest.mark.parametrize("page", ["store.md", "report.md", "python.md"])
-def test_the_manuals_commands_run(project, tmp_path, monkeypatch, page):
-    monkeypatch.chdir(shutil.copytree(project, tmp_path / "copy"))
-    lines = "".join(blocks(page, "sh")).splitlines()
-    assert lines
-    for line in lines:
-        result = command(*shlex.split(line.partition(" > ")[0], comments=True)[1:])
-        assert result.exit_code == 0, result.stderr
 
 
 def test_a_project_that_has_not_run_is_told_so(tmp_path):

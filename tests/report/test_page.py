@@ -44,7 +44,7 @@ def first_screen(page, selector):
 def test_the_demo_answers_on_its_first_screen_and_prints(tmp_path, browser, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
-    exec("\n".join(blocks("python.md", "python")), names)  # the manual's examples run the demo
+    exec("\n".join(blocks("docs/python.md", "python")), names)  # the manual's examples run the demo
     assert len(names["missed"]) > 0
     audit = requal.write_report("demo")
     for viewport in (DESKTOP, PHONE):

@@ -75,5 +75,6 @@ class Flows:
         monkeypatch.setattr("requal.report.publish.write_reports", lambda audit: None)
         for module in (requalify, nightly, ladder_change):
             monkeypatch.setattr(module, "report", publish)
+        monkeypatch.setattr(ladder_change, "quote", lambda nothing: nothing)
         self.run, self.nightly = requalify.requalify.fn, nightly.nightly.fn
         self.ladder_change, self.backfill = ladder_change.ladder_change.fn, backfill.backfill.fn

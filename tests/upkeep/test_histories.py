@@ -19,7 +19,7 @@ NAMES = {"judge": "mini", "judge_version": "1", "criterion": "correct", "design"
 
 @pytest.fixture(autouse=True)
 def without_forecasts(monkeypatch):
-    """Forecasting the labels still needed takes most of the time, and decides nothing."""
+    """Forecasting the labels still needed decides nothing, and takes time."""
     monkeypatch.setattr("requal.authority.requirements.growth_until", lambda settled: None)
 
 
