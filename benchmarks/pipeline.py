@@ -1,4 +1,4 @@
-"""The flow as a whole process: the demo, growth with recorded judgments, reruns, and ingest.
+"""The flow as a whole process: the demo, `gate` and `try`, growth with recorded judgments, reruns, and ingest.
 
 python benchmarks/pipeline.py [--judgments 100000 1000000 10000000]
 """
@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import REQUAL, measured, write_answers
+from harness import REQUAL, ROOT, measured, write_answers
 
 JUDGES = 10
 RUBRIC = {"name": "ships", "criteria": [{"id": "correct", "question": "Is the year right?"}]}
@@ -37,6 +37,27 @@ def project(folder, items, judges):
     (folder / "requal.yaml").write_text(json.dumps(config))
     (folder / "rubric.yaml").write_text(json.dumps(RUBRIC))
     return folder
+
+
+def demo(folder):
+    print(f"| `requal demo`, with Prefect's first start | {measured(REQUAL, 'demo', folder)} |", flush=True)
+    asking = ("--judge", "ledger", "--criterion", "grounded", "--role", "monitoring", "--allow-synthetic")
+    print(f"| `gate`, on the demo | {measured(REQUAL, 'gate', '--project', folder, *asking, repeats=5)} |", flush=True)
+
+
+def trying(folder, items=100):
+    """The server answers at once, so all of the time is requal's own."""
+    sys.path.insert(0, str(ROOT / "tests"))
+    from support.provider import Provider
+
+    with Provider(remember=False) as provider:
+        made = project(folder, items, judges=1)
+        config = json.loads((made / "requal.yaml").read_text()) | {"splits": {"development": 1}}
+        for name, model in (("The first `try`, which also ingests", "first"), ("`try` after an edit", "second")):
+            config["judges"] = [{"name": "live", "type": "openai", "model": model, "base_url": provider.url}]
+            (made / "requal.yaml").write_text(json.dumps(config))
+            before, cost = provider.count, measured(REQUAL, "try", "--project", made, "--judge", "live")
+            print(f"| {name}, {provider.count - before} calls with no latency | {cost} |", flush=True)
 
 
 def ingest(folder, items):
@@ -77,15 +98,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--judgments", type=int, nargs="*", default=[100_000, 1_000_000, 10_000_000])
     parser.add_argument("--ingest", type=int, default=1_000_000, help="items; 0 leaves it out")
-    parser.add_argument("--no-demo", action="store_true")
+    parser.add_argument("--no-demo", action="store_true", help="leave out the demo, gate and try")
     options = parser.parse_args()
     print("| Job | Time | Peak memory |\n|---|--:|--:|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["PREFECT_HOME"] = str(folder / "prefect")
         if not options.no_demo:
-            cost = measured(REQUAL, "demo", folder / "demo")
-            print(f"| `requal demo`, with Prefect's first start | {cost} |", flush=True)
+            demo(folder / "demo")
+            trying(folder / "try")
         if options.ingest:
             ingest(folder, options.ingest)
         if options.judgments:
