@@ -1,5 +1,6 @@
 """The `requal` command. Each subcommand imports what it needs only when it runs."""
 
+import atexit
 import gc
 import logging
 from typing import Any
@@ -39,8 +40,10 @@ def main() -> None:
     \b
     Exit codes: 0 done or granted, 1 refused, 2 bad input, 3 inconclusive, 4 could not finish (run it again).
     """
-    # The libraries make many lasting objects on import, which the collector at its usual pace keeps rescanning.
+    # The libraries make many lasting objects on import, which the collector at its usual pace keeps rescanning,
+    # and scans once more on the way out.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     log = logging.getLogger("requal")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)

@@ -3,10 +3,10 @@
 from datetime import datetime
 
 from prefect import flow
+from prefect.utilities.annotations import quote
 
 from requal.flows.requalify import qualify
 from requal.pipeline import open_run
-from requal.report.audit import RunAudit
 from requal.report.history import manifests
 from requal.tasks.notify import notify_unfinished, notifying_failure
 from requal.tasks.report import report
@@ -16,12 +16,12 @@ from requal.upkeep.changes import changes, systems_in_files
 
 
 @flow(name="ladder-change", persist_result=False)
-def ladder_change(project: str, now: datetime | None = None) -> RunAudit | None:
+def ladder_change(project: str, now: datetime | None = None) -> quote:
     """It reads the project and not the event, so an event that comes twice or late finds nothing left to do."""
     with notifying_failure(project), open_run(project, now) as run:
         earlier, found = manifests(run.space.store), changes(run.project, systems_in_files(run.project))
         if earlier and earlier[-1]["status"] != "incomplete" and not found.ladder:
-            return None
+            return quote(None)
         run.flow = "ladder_change"
         qualify(run)
         grade_in_shadow(run, list(dict.fromkeys(judge for judge, _ in earlier_versions(run.grading))))

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
+from typing import cast
 
 from requal.config.project import CONFIG_NAME, Project
 from requal.errors import InputError
@@ -25,7 +26,8 @@ def run(
     with open_run(project, now) as opened, prefect_server():
         from requal.flows.requalify import requalify
 
-        return requalify(str(opened.project.root), opened.space.now, retry_errors=retry_errors, public=public)
+        result = requalify(str(opened.project.root), opened.space.now, retry_errors=retry_errors, public=public)
+        return cast(RunAudit, result.unquote())
 
 
 def nightly(project: Folder = ".", *, now: datetime | None = None) -> RunAudit:
@@ -34,7 +36,7 @@ def nightly(project: Folder = ".", *, now: datetime | None = None) -> RunAudit:
     with prefect_server():
         from requal.flows.nightly import nightly
 
-        return nightly(root, now)
+        return cast(RunAudit, nightly(root, now).unquote())
 
 
 def ladder_change(project: Folder = ".", *, now: datetime | None = None) -> RunAudit | None:
@@ -43,7 +45,7 @@ def ladder_change(project: Folder = ".", *, now: datetime | None = None) -> RunA
     with prefect_server():
         from requal.flows.ladder_change import ladder_change
 
-        return ladder_change(root, now)
+        return cast(RunAudit | None, ladder_change(root, now).unquote())
 
 
 def backfill(

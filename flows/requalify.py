@@ -3,9 +3,9 @@
 from datetime import datetime
 
 from prefect import flow
+from prefect.utilities.annotations import quote
 
 from requal.pipeline import Run, open_run
-from requal.report.audit import RunAudit
 from requal.tasks.decide import decide
 from requal.tasks.grade import grade
 from requal.tasks.import_labels import import_labels
@@ -19,7 +19,7 @@ from requal.tasks.sentinel import prepare_sentinels
 
 
 @flow(name="requalify", persist_result=False)
-def requalify(project: str, now: datetime | None = None, retry_errors: bool = False, public: bool = False) -> RunAudit:
+def requalify(project: str, now: datetime | None = None, retry_errors: bool = False, public: bool = False) -> quote:
     with open_run(project, now) as run:
         qualify(run, retry_errors=retry_errors)
         return report(run, public=public)

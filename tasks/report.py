@@ -1,9 +1,9 @@
 import re
 
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
+from prefect.utilities.annotations import quote
 
 from requal.pipeline import Run
-from requal.report.audit import RunAudit
 from requal.report.publish import publish
 from requal.report.tables import audit_table
 from requal.tasks.step import step
@@ -12,7 +12,7 @@ MOST_ROWS = 1000
 
 
 @step
-def report(run: Run, *, public: bool = False) -> RunAudit:
+def report(run: Run, *, public: bool = False) -> quote:
     """A Prefect server is seen by more people than the project is, so its artifacts never hold an item's text."""
     audit = publish(run, public=public)
     shown = audit.redacted()
@@ -21,4 +21,4 @@ def report(run: Run, *, public: bool = False) -> RunAudit:
     for name in ("judges", "probes"):
         if rows := audit_table(shown, name).slice(0, MOST_ROWS).to_pylist():
             create_table_artifact(rows, key=f"{key}-{name}")
-    return audit
+    return quote(audit)  # or Prefect searches every figure of a flow's result for futures

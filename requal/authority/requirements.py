@@ -1,6 +1,7 @@
 """The requirements that labels can settle, each with the words that explain it."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -12,6 +13,7 @@ from requal.stats.rates import REPORTED_ALPHA, Rate
 from requal.wording import counted, percent
 
 MAX_GROWTH = 1000
+GROWTHS = [1.02**step for step in range(int(math.log(MAX_GROWTH, 1.02)) + 1)]
 """Past this many times the labels, a requirement is called too close to settle."""
 
 PHRASES = {
@@ -112,12 +114,8 @@ def enough_labels(figures: Figures, least: int) -> Requirement:
 
 def growth_until(settled: Callable[[float], bool]) -> float | None:
     """The least factor by which the labels must grow, to within 2%."""
-    factor = 1.0
-    while not settled(factor):
-        factor *= 1.02
-        if factor > MAX_GROWTH:
-            return None
-    return factor
+    first = bisect_left(GROWTHS, True, key=settled)
+    return GROWTHS[first] if first < len(GROWTHS) else None
 
 
 def further(labelled: int, factor: float | None) -> int | None:

@@ -10,8 +10,7 @@ from requal.comparison.evidence import table_evidence
 from requal.comparison.frames import Tabular, as_file
 from requal.comparison.layout import Layout
 from requal.comparison.table import read_rows
-from requal.config.policy import Policy
-from requal.config.settings import PREVALENCES
+from requal.config.policy import PREVALENCES, Policy
 from requal.errors import InputError
 from requal.measures.measure import measure
 from requal.report.answers import explained

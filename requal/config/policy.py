@@ -12,6 +12,8 @@ from requal.hashing import digest
 
 Role = Literal["exploration", "diagnostic", "monitoring", "optimization", "release_blocking"]
 ROLES: tuple[Role, ...] = ("exploration", "diagnostic", "monitoring", "optimization", "release_blocking")
+PREVALENCES = (0.01, 0.05, 0.2, 0.5)
+"""The failure rates to which a judge's errors are projected."""
 
 
 class Limits(Section):

@@ -7,12 +7,11 @@ from pydantic import Field, model_validator
 
 from requal.config.base import Name, Section, Share, Text, Texts
 from requal.config.judges import Judge
-from requal.config.policy import Costs, Policy, Role
+from requal.config.policy import PREVALENCES, Costs, Policy, Role
 from requal.config.probes import Probes
 from requal.config.sources import LabelSource, Source
 
 PacketFormat = Literal["html", "xlsx", "csv", "label-studio"]
-PREVALENCES = (0.01, 0.05, 0.2, 0.5)
 
 
 class Splits(Section):

@@ -97,7 +97,7 @@ def review(
 def first_round(grading: Grading) -> None:
     """A project with no label and no sample gets one, so that its first run ends with something to do."""
     space = grading.space
-    if not space.db.first("samples/last_round")["round"] and not space.db.first("labels/overview")["n_items"]:
+    if not space.db.first("samples/last_round")["round"] and not space.db.first("labels/has_any")["has_any"]:
         frame = stratified_frame(grading)
         frame.draw(next_requests(frame, [], None, {}))
 

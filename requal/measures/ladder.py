@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from requal.config.judges import CascadeJudge, ColumnJudge, Judge, PanelJudge
 from requal.config.project import Project
 from requal.judges.thresholds import thresholds_for
-from requal.judges.versions import asked_with, members_first
+from requal.judges.versions import asked_with, consulted, members_first
 from requal.measures.combinations import measure_combination, skipped_stages
 from requal.measures.design_figures import BandCost, Citations, Claims, FamilyGap, Usage
 from requal.measures.evidence import Evidence, Subject
@@ -21,12 +21,11 @@ from requal.store.lockfile import LockFile
 
 def measure_ladder(evidence: Evidence, project: Project, lock: LockFile, metrics: Metrics) -> None:
     """Add to `metrics`, which holds all that needs no project. `evidence` is from the store."""
-    _define_asked(evidence, project)
-    used = {(row["judge"], row["criterion"]): row for row in evidence.db.rows("measures/usage")}
     for pooled in (figures for figures in metrics.figures if not figures.slice):
         subject, max_weight = Subject(pooled.judge, pooled.criterion), pooled.support.max_weight
         judge, criterion = project.judges[pooled.judge], project.criteria[pooled.criterion]
-        if not (usage := used.get((pooled.judge, pooled.criterion))):
+        _define_asked(evidence, project, subject)
+        if not (usage := evidence.db.first("measures/usage", judge=subject.judge)):
             continue
         if usage.pop("cites"):
             metrics.citations.append(_citations(evidence, subject, max_weight))
@@ -46,18 +45,22 @@ def _by_claim(project: Project, judge: Judge, criterion: str) -> bool:
     return project.criteria[criterion].design == "claims" and not isinstance(judge, ColumnJudge)
 
 
-def _define_asked(evidence: Evidence, project: Project) -> None:
-    """Prices are applied here, so that one which is added or changed later needs no new call."""
-    prices, by_claim = [], []
-    for subject in evidence.subjects:
-        judge = project.judges[subject.judge]
-        if _by_claim(project, judge, subject.criterion):
-            by_claim.append(subject.scope)
+def _define_asked(evidence: Evidence, project: Project, subject: Subject) -> None:
+    """One subject at a time, with the judges that it consults, so that memory does not grow with the ladder.
+
+    Prices are applied here, so that one which is added or changed later needs no new call.
+    """
+    criterion = project.criteria[subject.criterion]
+    names = {judge.name for judge in consulted(project, project.judges[subject.judge])}
+    judges = [judge for judge in members_first(project) if judge.name in names]
+    by_claim, prices = [judge.name for judge in judges if _by_claim(project, judge, criterion.id)], []
+    for judge in judges:
         if price := getattr(judge, "price", None):
-            sharing = len(asked_with(project, judge, project.criteria[subject.criterion]))
-            prices.append(subject.scope | {"call": price.call / sharing, "input": price.input, "output": price.output})
-    evidence.db.define("asked", "measures/asked", prices=prices, by_claim=by_claim)
-    for judge in members_first(project):
+            call = price.call / len(asked_with(project, judge, criterion))
+            prices.append({"judge": judge.name, "call": call, "input": price.input, "output": price.output})
+    scope = {"judges": sorted(names), "criterion": criterion.id}
+    evidence.db.define("asked", "measures/asked", **scope, prices=prices, by_claim=by_claim)
+    for judge in judges:
         if judge.member_names:
             members = {"members": list(judge.member_names), "skipped": skipped_stages(judge)}
             evidence.db.define("asked", "measures/asked_with_members", judge=judge.name, **members)

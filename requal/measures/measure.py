@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from requal.config.settings import PREVALENCES
+from requal.config.policy import PREVALENCES
 from requal.measures.designs import measure_designs
 from requal.measures.evidence import BLANK, Evidence, Subject
 from requal.measures.figures import Check, Disagreement, Figures, Metrics, Support

@@ -31,8 +31,11 @@ def stored_evidence(
     db.register("left_out", pa.table({"revision": pa.array(list(left_out), pa.string())}))
     db.define("weights", "labels/weights")
     db.view("case_rows", "measures/stored_cases")
-    columns = [name for name in names if isinstance(project.judges[name], ColumnJudge)]
-    db.define("verdicts", "measures/stored_verdicts", judges=names, columns=columns)
+    # A judge at a time, as one join for all of them would hold every judgment in memory at once.
+    db.define("verdicts", "measures/stored_verdicts", judge="", is_column=False)
+    for name in names:
+        is_column = isinstance(project.judges[name], ColumnJudge)
+        db.extend("verdicts", "measures/stored_verdicts", judge=name, is_column=is_column)
     db.view("votes", "measures/stored_votes")
     subjects = [
         Subject(judge, criterion, version, is_recorded(project, project.judges[judge]))

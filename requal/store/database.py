@@ -55,6 +55,9 @@ class Database:
         """Keep a query's rows as the table `name`."""
         self.connection.execute(f"create or replace table {name} as\n{query_text(query)}", params)
 
+    def extend(self, name: str, query: str, **params: object) -> None:
+        self.connection.execute(f"insert into {name}\n{query_text(query)}", params)
+
     def view(self, name: str, query: str) -> None:
         self.connection.execute(f"create or replace view {name} as\n{query_text(query)}")
 

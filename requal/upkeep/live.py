@@ -1,7 +1,9 @@
 """Offline to live: whether a judge errs on recent, reviewed traffic no more than its figures say."""
 
 from requal.authority.decisions import Result
+from requal.config.rubric import Criterion
 from requal.stats.rates import Rate
+from requal.store.database import Database
 from requal.upkeep.checks import Checks
 from requal.wording import counted, percent
 
@@ -17,17 +19,7 @@ PHRASES = {
 def check_live(checks: Checks, pooled: Result, after: int) -> None:
     """It fails when a live error rate's interval lies wholly above the offline one's. `after` marks the grant."""
     subject, criterion = (pooled.judge, pooled.criterion), checks.space.project.criteria[pooled.criterion]
-    rows = checks.space.db.rows(
-        "upkeep/live_errors",
-        judge=pooled.judge,
-        criterion=criterion.id,
-        codebook=criterion.version,
-        failing=sorted(criterion.scale.failing),
-        pairwise=criterion.design == "pairwise",
-        after=after,
-        most=MOST_RECENT,
-    )
-    rates = {row.pop("measure"): Rate(**row) for row in rows}
+    rates = _live_errors(checks.space.db, pooled.judge, criterion, after)
     reviewed = round(sum(rate.events + rate.others for rate in rates.values()))
     offline = {name: measure.rate for name in rates if (measure := getattr(pooled, name)).rate}
     if reviewed < LEAST_REVIEWED or not offline:
@@ -42,3 +34,19 @@ def check_live(checks: Checks, pooled: Result, after: int) -> None:
         worse += found[-1:] if rate.lower() > bound else []
     reason = f"on recent reviewed traffic it {' and '.join(worse or found)}"
     checks.add(subject, "offline_to_live", "failed" if worse else "passed", reason)
+
+
+def _live_errors(db: Database, judge: str, criterion: Criterion, after: int) -> dict[str, Rate]:
+    if not db.first("upkeep/has_live_labels", after=after)["has_any"]:
+        return {}
+    rows = db.rows(
+        "upkeep/live_errors",
+        judge=judge,
+        criterion=criterion.id,
+        codebook=criterion.version,
+        failing=sorted(criterion.scale.failing),
+        pairwise=criterion.design == "pairwise",
+        after=after,
+        most=MOST_RECENT,
+    )
+    return {row.pop("measure"): Rate(**row) for row in rows}

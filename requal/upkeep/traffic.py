@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from requal.errors import quoted
@@ -33,13 +34,16 @@ class Traffic:
         self.checks, self.space = checks, checks.space
         self._profiles: dict[object, Profile] = {}
 
+    @cached_property
+    def _length_edges(self) -> list[int]:
+        return [edge or 0 for edge in self.space.db.first("upkeep/length_edges")["edges"] or []]
+
     def baseline(self, subject: Subject) -> Profile | None:
         entry = self.checks.last(subject, "traffic_baseline")
         return entry.detail if entry else None
 
     def take_baseline(self, subject: Subject) -> None:
-        edges = self.space.db.first("upkeep/length_edges")["edges"]
-        profile = self._profile(0, None, [edge or 0 for edge in edges or []])
+        profile = self._profile(0, None, self._length_edges)
         self.checks.add(subject, "traffic_baseline", "passed", "the population at the grant", **profile)
 
     def check(self, subject: Subject, baseline: Profile) -> None:

@@ -1,7 +1,8 @@
--- Grain: one row per question that a judge answered on a labelled case: the item, or each of its claims.
+-- Grain: one row per question that one of the $judges answered on a labelled case of one criterion:
+-- the item, or each of its claims.
 -- `cost` is at today's $prices, and null for a judge without one. Where tokens are unknown it is as first priced.
 with prices as (
-    select unnest($prices::struct(judge varchar, criterion varchar, call double, input double, output double)[], recursive := true)
+    select unnest($prices::struct(judge varchar, call double, input double, output double)[], recursive := true)
 )
 
 select
@@ -18,7 +19,7 @@ select
     end as cost
 from current_judgments as latest
 inner join case_rows using (revision, criterion)
-left join prices using (judge, criterion)
-where latest.trial = 0 and case_rows.label <> 'abstain' and latest.error_cause is distinct from 'transport'
-    and (latest.claim is not null or not list_contains($by_claim::struct(judge varchar, criterion varchar)[],
-        {'judge': latest.judge, 'criterion': latest.criterion}))
+left join prices using (judge)
+where list_contains($judges::varchar[], latest.judge) and latest.criterion = $criterion
+    and latest.trial = 0 and case_rows.label <> 'abstain' and latest.error_cause is distinct from 'transport'
+    and (latest.claim is not null or not list_contains($by_claim::varchar[], latest.judge))

@@ -1,8 +1,9 @@
--- Grain: one row per judge and criterion.
+-- Grain: one row for one judge of `asked`.
 with by_case as (
     select judge, criterion, any_value(weight) as weight, sum(calls) as calls,
         case when count(cost) = count(*) then fsum(cost) end as cost, count(citations) > 0 as cites
     from asked
+    where judge = $judge
     group by judge, criterion, case_id
 )
 
