@@ -68,6 +68,9 @@ class Bench:
         self.answers: dict[tuple[str, str, int], str] = {
             (row["revision"], row["variant"], row["trial"]): row["verdict"] for row in rows
         }
+        self.errors: dict[tuple[str, str], str] = {
+            (row["revision"], row["variant"]): row["error"] for row in rows if row["error"]
+        }
 
 
 def job_for(case: Case, variant: str, trial: int = 0) -> Job:

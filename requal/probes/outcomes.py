@@ -8,6 +8,7 @@ from requal.authority.decisions import ProbeEffect, ProbeOutcome, ProbeResult
 from requal.errors import quoted
 from requal.probes.bench import Bench
 from requal.probes.catalogue import ABLATION, DRIFT
+from requal.probes.examples import example
 from requal.probes.experiment import Arm
 from requal.probes.sample import MIN_ROOM, RERUN_SIZE, Sample
 from requal.probes.shape import Probe
@@ -19,6 +20,7 @@ MAX_ERRORS = 0.10
 """Above this share of errors a probe is errored. Below it, each error counts as a move."""
 DRIFT_LIMIT = 0.05
 """The share of calls that may differ from their item's majority in a judge that blocks releases."""
+MEND = 'Mend the judge, or try those calls again with "--retry-errors".'
 RESUME = 'Run it again, or run "requal probe", once calls get through and the budget allows.'
 
 
@@ -27,6 +29,14 @@ def unmeasured(
 ) -> ProbeResult:
     names = {"judge": bench.judge.name, "criterion": bench.criterion.id, "probe": probe.name}
     return ProbeResult(**names, outcome=outcome, threshold=probe.threshold, reason=reason, remedy=remedy, **more)
+
+
+def unanswered(bench: Bench, probe: Probe, sample: Sample) -> ProbeResult:
+    """For a judge that gave no verdict on any item as it is."""
+    case = sample.cases[0]
+    shown = example(case, case, "error", "error", bench.errors.get((case.revision, sample.variant)))
+    reason = f"the judge gave no verdict on any of {counted(len(sample.cases), 'unchanged item')}"
+    return unmeasured(bench, probe, "errored", reason, MEND, examples=[shown])
 
 
 def concluded(bench: Bench, probe: Probe, sample: Sample, arms: Sequence[Arm]) -> ProbeResult:
@@ -42,8 +52,7 @@ def concluded(bench: Bench, probe: Probe, sample: Sample, arms: Sequence[Arm]) -
         return unmeasured(bench, probe, "skipped", reason, RESUME, pending=True, n=items - unfinished, details=so_far)
     if (broken := max(arms, key=lambda arm: arm.errors)).errors > MAX_ERRORS:
         reason = f"the judge gave no verdict in {percent(broken.errors)} of its tries{_which(broken)}"
-        remedy = 'Mend the judge, or try those calls again with "--retry-errors".'
-        return unmeasured(bench, probe, "errored", reason, remedy, examples=broken.examples)
+        return unmeasured(bench, probe, "errored", reason, MEND, examples=broken.examples)
 
     arms = [_unsigned(arm) if probe.counts == "score" else arm for arm in arms]
     # An arm that few items fit does not blind the probe, but one with enough items and no room does.

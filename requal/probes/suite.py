@@ -10,7 +10,7 @@ from requal.probes.bench import Bench
 from requal.probes.catalogue import DRIFT, SELF_PREFERENCE, left_out
 from requal.probes.experiment import Arm, Experiment
 from requal.probes.families import self_preference
-from requal.probes.outcomes import concluded, confirmed, is_over, unmeasured
+from requal.probes.outcomes import concluded, confirmed, is_over, unanswered, unmeasured
 from requal.probes.preconditions import Pairs, moved_check, reaches_judge
 from requal.probes.sample import FIRST, Sample, first_sample, fresh_sample
 from requal.probes.shape import Probe
@@ -53,6 +53,8 @@ def _run(bench: Bench, probes: Sequence[Probe]) -> Iterator[tuple[Probe, ProbeRe
     for probe in probes:
         if isinstance(prepared := _prepared(bench, probe, sample), ProbeResult):
             yield probe, prepared
+        elif all(case.verdict == "error" for case in sample.cases):  # Further calls could show nothing.
+            yield probe, unanswered(bench, probe, sample)
         else:
             plan[probe] = prepared
     found = Experiment(bench, sample, plan, 0 if bench.criterion.verify else REPEATS).run()

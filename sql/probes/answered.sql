@@ -1,2 +1,2 @@
 -- Grain: that of probe_answers.
-select revision, variant, trial, verdict from probe_answers
+select revision, variant, trial, verdict, error from probe_answers

@@ -27,7 +27,7 @@ select
     now.verdict as verdict_after,
     was.passes as passes_before,
     now.passes as passes_after,
-    now.error,
+    coalesce(now.error, was.error) as error,
     item_labels.label,
     item_labels.passes as label_passes,
     was.verdict is not null and now.verdict is not null as finished,

@@ -8,7 +8,7 @@ import requal
 from requal.probes.catalogue import BUILT_IN
 from support.probing import CRITERION, JUDGES, SOURCE, by_name, python_judges, quiz, quiz_project
 from support.projects import command, command_json, stored
-from support.provider import Provider, verdict
+from support.provider import Answer, Provider, verdict
 
 BIASED = {
     "length": 1,
@@ -101,6 +101,15 @@ def test_a_crashing_judge_is_errored_and_never_0(project, judge, probes):
         assert (result.outcome, result.effect) == ("errored", None)
         assert "The code" not in result.reason and "--retry-errors" in result.remedy
     assert "ValueError" in result.examples[0].after
+
+
+def test_a_judge_that_answers_nothing_is_not_paid_for_variants(tmp_path):
+    with Provider(lambda asked: Answer("The answer", finish="length")) as provider:
+        quiz_project(tmp_path, [{"name": "cut", "type": "openai", "model": "m", "base_url": provider.url}], quiz(20))
+        drift, length = probed(tmp_path, "cut", "drift", "length")
+    assert provider.count == 20
+    for result in (drift, length):
+        assert result.outcome == "errored" and "max_tokens" in result.examples[0].after
 
 
 def test_a_teams_own_probe_runs_from_the_command_line(project):
