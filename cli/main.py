@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import io
 import logging
+import sys
 from typing import Any
 
 import click
@@ -44,6 +46,8 @@ def main() -> None:
     # and scans once more on the way out.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that lacks a character must not lose the result.
+        sys.stdout.reconfigure(errors="backslashreplace")
     log = logging.getLogger("requal")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)

@@ -51,6 +51,7 @@ def test_a_policy_change_keeps_the_other_defaults_and_changes_the_hash(tmp_path)
         ("name: support", "name: s\nhigh_risk: {langauge: tr}", ["line 2", 'Did you mean "language"?']),
         ("name: support", "name: s\nsampling: {annotators: []}", ["line 2", "annotators"]),
         ("name: support", "name: " + "[" * 500, ["not valid YAML"]),
+        ("name: support", "name:\xa0support", ["Line 1 holds a no-break space"]),
         ("[rubric.yaml]", "[gone.yaml]", ["gone.yaml", "No such file"]),
     ],
 )

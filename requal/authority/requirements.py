@@ -153,13 +153,12 @@ def _kappa(figures: Figures, floor: float, waiver: list[Requirement]) -> Require
     if kappa.upper < floor and "failed" in waived:
         return _point("kappa", False, reason, floor)
     leaning: Literal["met", "failed"] = "failed"
-    more = further(
-        figures.support.labelled, min(MAX_GROWTH, ((kappa.upper - kappa.value) / (floor - kappa.value)) ** 2)
-    )
+    growth = ((kappa.upper - kappa.value) / (floor - kappa.value)) ** 2
+    more = further(figures.support.labelled, growth if growth <= MAX_GROWTH else None)
     if "failed" not in waived and (to_fail := [part.more_labels for part in waiver if part.leaning == "failed"]):
         # The floor only fails once its waiver has.
         soonest = min(filter(None, to_fail), default=None)
-        more = max(more or 0, soonest) if soonest else None
+        more = max(more, soonest) if more and soonest else None
     if waiver and all("met" in (part.status, part.leaning) for part in waiver):
         leaning, more = "met", max(part.more_labels or 0 for part in waiver) or None
     return Requirement(name="kappa", status="undecided", reason=reason, limit=floor, more_labels=more, leaning=leaning)

@@ -15,6 +15,7 @@ from requal.errors import InputError, quoted, suggest
 MAX_BYTES = 1_000_000
 MAX_VALUES = 100_000
 MAX_DEPTH = 50
+NO_BREAK_SPACE = "\xa0"
 
 Model = TypeVar("Model", bound=BaseModel)
 Location = Sequence[str | int]
@@ -33,6 +34,9 @@ def load_section(path: Path, model: type[Model]) -> Model:
         mark = getattr(error, "problem_mark", None)
         cause = f"this is not valid YAML: {getattr(error, 'problem', error)}."
         fix = "Check the indentation, and put quotes around text that holds a colon or a bracket."
+        if NO_BREAK_SPACE in text:
+            line = text.count("\n", 0, text.index(NO_BREAK_SPACE)) + 1
+            fix = f"Line {line} holds a no-break space, as pasted text can: type a plain one. {fix}"
         raise InputError(cause, fix, file=path, line=mark.line + 1 if mark else None) from None
     except ValidationError as error:
         # A mistyped key also makes the right one missing, and the typo is the better clue.

@@ -140,6 +140,7 @@ def _next_steps(run: Run, labels: dict[str, Any]) -> Iterator[str]:
     if not run.project.judges:
         yield 'add a judge under "judges" in requal.yaml.'
     open_roles = [r for r in run.results if not r.slice and r.next_role and r.decisions[r.next_role].more_labels]
+    open_roles.sort(key=lambda r: (r.next_role and r.decisions[r.next_role].more_labels) or 0)  # the nearest first
     if not run.space.overview()["n_qualification"]:
         yield "the qualification split is empty. Add items from more clusters, or start again with other splits."
     elif not run.packets and not labels["n_qualification"]:

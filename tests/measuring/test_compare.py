@@ -1,7 +1,9 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 
+from requal.cli.main import main
 from support.projects import command, command_json, write_csv
 from support.tables import compared, rows_of
 
@@ -20,6 +22,20 @@ def test_the_json_has_the_contracts_shape(tmp_path):
     for name in ("false_pass", "agreement", "kappa", "false_block", "escape", "contamination", "coverage"):
         assert pooled[name].keys() == {"value", "lower", "upper", "numerator", "denominator", "reason"}
     assert list(pooled["supports"].values()) == ["qualified"] * 3 + ["not_qualified"] * 2
+
+
+def test_a_terminal_that_lacks_a_character_still_gets_the_result(tmp_path):
+    table = write_csv(tmp_path / "t.csv", [{"label": row["label"], "yargıç": row["judge"]} for row in rows_of(GOOD)])
+    result = CliRunner(charset="ascii").invoke(main, ["compare", str(table), "--label", "label", "--judge", "yargıç"])
+    assert result.exit_code == 0 and r"yarg\u0131\xe7 supports monitoring" in result.stdout
+
+
+def test_a_kappa_a_hair_under_its_floor_is_promised_no_number_of_labels(tmp_path):
+    counts = {("pass", "pass"): 800, ("pass", "fail"): 201, ("fail", "fail"): 800, ("fail", "pass"): 200}
+    result = compared(tmp_path, rows_of(counts)).result("judge")
+    (kappa,) = (part for part in result.decisions["monitoring"].requirements if part.name == "kappa")
+    assert 0.598 < result.kappa.value < 0.6
+    assert (kappa.status, kappa.more_labels) == ("undecided", None)
 
 
 def test_the_terminal_leads_with_the_answer_and_says_what_would_settle_it(tmp_path):
