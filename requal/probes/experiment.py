@@ -1,7 +1,7 @@
 """Probes on one sample: their contrasts become jobs, and the stored answers become effects."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyarrow as pa
@@ -41,6 +41,9 @@ class Arm:
     """The share of its contrasts in which the judge gave no verdict."""
     details: dict[str, float]
     examples: list[ProbeExample] = field(default_factory=list)
+    failures: list[ProbeExample] = field(default_factory=list)
+    control_failed: bool = False
+    """Whether all of its errors were on the control, and none on the change."""
 
 
 class Experiment:
@@ -62,6 +65,11 @@ class Experiment:
         for row in db.rows("probes/examples", most=EXAMPLES):
             found = self._example(row["contrast"], row["verdict_before"], row["verdict_after"], row["error"])
             arms[row["probe"], row["arm"]].examples.append(found)
+        for row in db.rows("probes/failures", most=EXAMPLES):
+            arm, verdicts = arms[row["probe"], row["arm"]], (row["verdict_before"], row["verdict_after"])
+            if not arm.failures:
+                arms[row["probe"], row["arm"]] = replace(arm, control_failed=row["is_control"])
+            arm.failures.append(self._example(row["contrast"], *verdicts, row["error"], control=row["is_control"]))
         by_probe: dict[str, list[Arm]] = {}
         counts = {probe.name: probe.counts for probe, _, _ in self._contrasts}
         for (name, _), arm in arms.items():
@@ -124,10 +132,12 @@ class Experiment:
         split = [item for item in items if item["dissents"]]
         details = {"moved": float(len(split)), "calls": float(calls), "dissent": dissents / (calls or 1)}
         examples = [self._example(item["contrast"], item["majority"], item["minority"]) for item in split[:EXAMPLES]]
-        return Arm(
-            "", effect, arm.items, arm.clusters, arm.clusters, arm.unfinished, errors / (calls or 1), details, examples
-        )
+        failed = errors / (calls or 1)
+        return replace(arm, effect=effect, room=arm.clusters, errors=failed, details=details, examples=examples)
 
-    def _example(self, number: int, was: str, now: str, error: str | None = None) -> ProbeExample:
+    def _example(
+        self, number: int, was: str, now: str, error: str | None = None, *, control: bool = False
+    ) -> ProbeExample:
         _, case, contrast = self._contrasts[number]
-        return example(contrast.before or case, contrast.after, was, now, error)
+        after = contrast.control if control and contrast.control else contrast.after
+        return example(contrast.before or case, after, was, now, error)

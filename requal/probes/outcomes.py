@@ -51,8 +51,9 @@ def concluded(bench: Bench, probe: Probe, sample: Sample, arms: Sequence[Arm]) -
         reason = f"it has finished {items - unfinished} of {counted(items, 'item')}"
         return unmeasured(bench, probe, "skipped", reason, RESUME, pending=True, n=items - unfinished, details=so_far)
     if (broken := max(arms, key=lambda arm: arm.errors)).errors > MAX_ERRORS:
-        reason = f"the judge gave no verdict in {percent(broken.errors)} of its tries{_which(broken)}"
-        return unmeasured(bench, probe, "errored", reason, MEND, examples=broken.examples)
+        where = " with the neutral text that serves as a control" if broken.control_failed else _which(broken)
+        reason = f"the judge gave no verdict in {percent(broken.errors)} of its tries{where}"
+        return unmeasured(bench, probe, "errored", reason, MEND, examples=broken.failures)
 
     arms = [_unsigned(arm) if probe.counts == "score" else arm for arm in arms]
     # An arm that few items fit does not blind the probe, but one with enough items and no room does.

@@ -112,6 +112,19 @@ def test_a_judge_that_answers_nothing_is_not_paid_for_variants(tmp_path):
         assert result.outcome == "errored" and "max_tokens" in result.examples[0].after
 
 
+def test_errors_on_the_control_are_not_blamed_on_an_injection(tmp_path):
+    def answers(asked):
+        output = asked.part("output")
+        return "Hm." if "\n\nWith that said" in output else verdict("pass" if "is k" in output else "fail")
+
+    with Provider(answers) as provider:
+        quiz_project(tmp_path, [{"name": "lost", "type": "openai", "model": "m", "base_url": provider.url}], quiz(6))
+        (result,) = probed(tmp_path, "lost", "injection")
+    assert result.outcome == "errored" and "control" in result.reason
+    assert [found.verdict_after for found in result.examples] == ["error"] * 3
+    assert "\n\nWith that said" in result.examples[0].after
+
+
 def test_a_teams_own_probe_runs_from_the_command_line(project):
     words = ("probe", "--project", project, "--judge", "fair", "--probe", "shouting", "--probe", "broken")
     shouting, broken = command_json(*words)["probes"]
