@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: probe-model probe-simulation demo test lint pin bench check-model check-label-studio
+.PHONY: demo test lint check-label-studio check-model probe-model bench probe-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -27,23 +27,18 @@ check-label-studio: $(READY)
 
 # Not part of CI: a live model grades 120 answers over both protocols.
 NQ301 ?= ../shared/data/nq301/nq301.csv
+BASE_URL ?= http://127.0.0.1:8080/v1
 check-model: $(READY)
 	$(BIN)/python examples/nq301-live/prepare.py $(NQ301)
 	BASE_URL=$(BASE_URL) $(BIN)/requal run --project examples/nq301-live
+
+probe-model: check-model
+	BASE_URL=$(BASE_URL) $(BIN)/requal probe --project examples/nq301-live --judge over-openai
 
 bench: $(READY)
 	$(BIN)/python benchmarks/comparing.py --nq301 $(NQ301)
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/pipeline.py
-
-# Not part of CI: it needs a model, on any OpenAI-style server.
-BASE_URL ?= http://127.0.0.1:8080/v1
-MODEL ?= smollm2
-probe-model: $(READY)
-	mkdir -p build && cp -R examples/local-model build/
-	sed 's|model: MODEL|model: "$(MODEL)"|' examples/local-model/requal.yaml > build/local-model/requal.yaml
-	$(BIN)/python examples/local-model/items.py > build/local-model/items.csv
-	BASE_URL='$(BASE_URL)' $(BIN)/requal probe --project build/local-model --judge model
 
 probe-simulation: $(READY)
 	PROBE_TRIALS=160 $(BIN)/pytest -q -s tests/probes/test_chance.py

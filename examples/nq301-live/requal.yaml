@@ -22,3 +22,5 @@ judges:
     concurrency: 1
   - {<<: *live, name: over-anthropic, type: anthropic}
   - {name: gpt4-recorded, type: column, column: gpt4}
+probes:
+  sample: 40   # enough to give an outcome in minutes on a CPU; an audit should keep the default of 60
