@@ -8,6 +8,7 @@ Inspect AI is installed under build/ on first use.
 
 import argparse
 import asyncio
+import gc
 import json
 import resource
 import subprocess
@@ -76,10 +77,32 @@ def inspect_client(url, concurrency, folder):
     return lambda numbers: runner.run(grade(iter(numbers)))
 
 
-CLIENTS = {"requal": requal_client, "Inspect AI": inspect_client}
+def bare_client(url, concurrency, folder):
+    """Posts and reads, with no prompt, parser or cache: what the server and the machine allow."""
+    import aiohttp
+
+    runner = asyncio.Runner()
+
+    async def work(session, numbers):
+        passes = 0
+        for i in numbers:
+            body = {"model": "small", "messages": [{"role": "user", "content": "\n".join(item(i))}]}
+            async with session.post(f"{url}/chat/completions", json=body) as reply:
+                passes += "GRADE: C" in await reply.text()
+        return passes
+
+    async def grade(numbers):
+        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+            return sum(await asyncio.gather(*(work(session, numbers) for _ in range(concurrency))))
+
+    return lambda numbers: runner.run(grade(iter(numbers)))
+
+
+CLIENTS = {"requal": requal_client, "Inspect AI": inspect_client, "aiohttp alone": bare_client}
 
 
 def time_client(name, url, concurrency, items):
+    gc.set_threshold(100_000)  # as requal's command line does, here for both clients
     with tempfile.TemporaryDirectory() as folder:
         grade = CLIENTS[name](url, concurrency, Path(folder))
         grade(range(-WARM_UP, 0))
@@ -112,7 +135,7 @@ def run(python, name, latency, concurrency, items):
 
 def compare(options):
     limit, found = options.concurrency / options.latency, {}
-    clients = [("requal", sys.executable, options.items)]
+    clients = [(name, sys.executable, options.items) for name in ("requal", "aiohttp alone")]
     inspect_items = options.items if options.inspect_items is None else options.inspect_items
     if inspect_items:
         clients.append(("Inspect AI", inspect_python(), inspect_items))

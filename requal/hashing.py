@@ -6,11 +6,12 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+_ENCODER = json.JSONEncoder(sort_keys=True, default=str, separators=(",", ":"))
+
 
 def digest(*parts: object) -> str:
     """A 64-bit name for JSON-like values. The order of a mapping's keys does not matter."""
-    text = json.dumps(parts, sort_keys=True, default=str, separators=(",", ":"))
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return hashlib.sha256(_ENCODER.encode(parts).encode()).hexdigest()[:16]
 
 
 def file_digest(path: Path) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from requal.calls.cache import Amount, Cache
 from requal.calls.call import EMPTY, Call, Reply, Sender
+from requal.calls.commits import Commits
 from requal.config.settings import Budget
 from requal.errors import Interrupted
 
@@ -43,6 +44,10 @@ class Broker:
     def _cache(self) -> Cache:
         return Cache(self._path)
 
+    @cached_property
+    def _commits(self) -> Commits:
+        return Commits(self._cache, self._day)
+
     async def fetch(self, call: Call) -> Reply:
         while flight := self._flights.get(call.key):
             await flight.wait()
@@ -65,6 +70,8 @@ class Broker:
     async def close(self) -> None:
         while self._senders:
             await self._senders.pop().close()
+        if commits := vars(self).pop("_commits", None):
+            await commits.finish()
         if cache := vars(self).pop("_cache", None):
             cache.close()
 
@@ -73,11 +80,11 @@ class Broker:
         try:
             reply = await call.sender.send(call)
         except Exception:  # A cancelled call keeps its hold, as the provider may still charge for it.
-            self._settle(held, _NOTHING)
+            await self._settle(held, _NOTHING)
             raise
         else:
             tokens, cost = sum(call.tokens(reply)), call.cost(reply) or 0.0
-            self._settle(held, (1, tokens, cost), (call.key, reply) if reply.lasting else None)
+            await self._settle(held, (1, tokens, cost), (call.key, reply) if reply.lasting else None)
         finally:
             self._holds -= self._limited
             self._settled.set()
@@ -110,8 +117,5 @@ class Broker:
                 return f"the daily budget of {name} is spent: {figures}, and the next call could take {more:,.6g}."
         return None
 
-    def _settle(self, held: Amount, used: Amount, keep: tuple[bytes, Reply] | None = None) -> None:
-        with self._cache.transaction():
-            self._cache.spend(self._day, (used[0] - held[0], used[1] - held[1], used[2] - held[2]))
-            if keep:
-                self._cache.put(*keep)
+    def _settle(self, held: Amount, used: Amount, keep: tuple[bytes, Reply] | None = None) -> asyncio.Future[None]:
+        return self._commits.add((used[0] - held[0], used[1] - held[1], used[2] - held[2]), keep)
