@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -26,6 +27,7 @@ class Store:
         self.root = root
         self._marker = root / "format.json"
         self._lock = FileLock(root / ".lock", thread_local=False)
+        self._attached: WeakKeyDictionary[Database, dict[str, list[Path]]] = WeakKeyDictionary()
         if self._marker.exists():
             self._check_format()
 
@@ -48,12 +50,13 @@ class Store:
         """A database with a view of each fact table."""
         db = Database()
         self.attach(db)
+        db.view("latest_listings", "items/latest_listings")
         return db
 
     def attach(self, db: Database) -> None:
+        """Bring the views up to date with the parts on disk."""
         for table in FACTS.values():
             self._attach(db, table)
-        db.view("latest_listings", "items/latest_listings")
 
     def parts(self, table: Table) -> list[Path]:
         return sorted((self.root / table.name).glob("part-*.parquet"))
@@ -98,12 +101,16 @@ class Store:
         raise Interrupted("It has held the project for an hour. Try again when it ends.")
 
     def _attach(self, db: Database, table: Table) -> None:
+        parts, attached = self.parts(table), self._attached.setdefault(db, {})
+        if attached.get(table.name) == parts:  # A part never changes, and making a view reads each one's footer.
+            return
         given, source = {}, "(select 1) where false"
-        if parts := self.parts(table):
+        if parts:
             source = f"{table.name}_parts"
             db.read_parquet(source, parts)
             given = {name: f'"{name}"' for name in db.connection.table(source).columns}
         db.connection.execute(f"create or replace view {table.name} as select {_typed(table, given)} from {source}")
+        attached[table.name] = parts
 
     def _check_format(self) -> None:
         try:
