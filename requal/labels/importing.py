@@ -69,6 +69,10 @@ def import_labels(
                     encoding=encoding,
                 )
                 match_table(space, source, [path], configured=False)
+                if not (annotator or found.annotator) and (other := space.db.first("labels/same_table_file")):
+                    cause = f"this very file was imported as {quoted(other['file'])}, and would count twice."
+                    fix = f"Give --annotator: {quoted(other['annotator'])} again, or a second labeller's name."
+                    raise InputError(cause, fix, file=path)
             if not space.db.first("labels/count_matched")["n_labels"]:
                 raise InputError("it holds no label.", "Fill in the label column, save, and import again.", file=path)
 

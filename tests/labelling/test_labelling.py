@@ -234,3 +234,16 @@ def test_one_filled_packet_cannot_vote_twice_under_two_names(tmp_path):
     again = command(*words, "--annotator", "script")
     assert (again.exit_code, "would count twice" in again.stderr) == (2, True)
     assert len(stored(project, "annotations")) == 10
+
+
+def test_a_copy_of_a_table_is_a_second_labeller_only_when_one_is_named(tmp_path):
+    rows = sums(30)
+    project = make_project(tmp_path, rows, labels=[])
+    ours, copy = (write_csv(project / name, rows) for name in ("ours.csv", "ours (1).csv"))
+    options = {"kind": "program", "project": project}
+    requal.import_labels(ours, **options)
+    with pytest.raises(requal.InputError, match=r'imported as "ours\.csv", and would count twice'):
+        requal.import_labels(copy, **options)
+    assert requal.import_labels(copy, annotator="ours", **options).added == 0
+    assert requal.import_labels(copy, annotator="second", **options).added == 30
+    assert requal.import_labels(ours, **options).added == 0
