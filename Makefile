@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+# Modules are compiled on first import, and tests and benchmarks start many processes.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint check-label-studio check-model probe-model bench probe-simulation pin
 
@@ -8,7 +10,7 @@ demo: $(READY)
 	$(BIN)/requal demo
 
 test: $(READY)
-	$(BIN)/pytest -n 2 --dist loadfile -q
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -q
 
 # mypy does not follow package-dir, so it checks a copy laid out as the installed package.
 lint: $(READY)
@@ -36,6 +38,7 @@ probe-model: check-model
 	BASE_URL=$(BASE_URL) $(BIN)/requal probe --project examples/nq301-live --judge over-openai
 
 bench: $(READY)
+	-$(BIN)/python -m compileall -qq -j 0 .venv requal cli data deployments flows tasks
 	$(BIN)/python benchmarks/comparing.py --nq301 $(NQ301)
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/pipeline.py
@@ -50,5 +53,5 @@ pin:
 $(READY): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q --disable-pip-version-check -c constraints.txt uv
-	$(BIN)/uv pip install -q --python $(BIN)/python --compile-bytecode -c constraints.txt -e '.[dev,dask]'
+	$(BIN)/uv pip install -q --python $(BIN)/python -c constraints.txt -e '.[dev,dask]'
 	touch $@

@@ -15,6 +15,14 @@ os.environ["PREFECT_API_URL"] = os.environ.get("TEST_PREFECT_API_URL", "")
 if not os.environ["PREFECT_API_URL"]:
     del os.environ["PREFECT_API_URL"]
 
+SLOWEST_FIRST = ("upkeep", "pipeline", "report", "labelling", "designs", "probes")
+
+
+def pytest_collection_modifyitems(items):
+    """The short files come last, so that the workers finish together."""
+    places = {name: place for place, name in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
+
 
 @pytest.fixture(scope="session")
 def prefect_environment():
@@ -34,3 +42,11 @@ def public_data():
     if not folder.is_dir():
         pytest.skip("The public data sets are not beside the checkout.")
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from support.browser import chromium
+
+    with chromium() as running:
+        yield running

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from playwright.sync_api import expect
 
 from requal.config.rubric import Criterion
@@ -11,16 +10,10 @@ from requal.content import Claim, Content
 from requal.labels.forms.read import read_answers
 from requal.labels.forms.write import write_packet
 from requal.labels.packet import Entry, Opinion
-from support.browser import PHONE, chromium, download, label_page, open_file
+from support.browser import PHONE, download, label_page, open_file
 from support.packets import CORRECT, ENTRIES, MARKUP, OPINIONS, packet, plain_entries, token
 
 THREE = packet(plain_entries(["one", "two", "three"]), [CORRECT])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
 
 
 def written(sent, folder):

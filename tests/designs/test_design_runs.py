@@ -16,7 +16,8 @@ def labelled_run(folder, rows, criteria, columns, label, script, **source):
     with Provider(script) as provider:
         judges = [{"name": "mini", "type": "openai", "model": "m", "base_url": provider.url}]
         rubric = {"name": "r", "criteria": criteria}
-        make_project(folder, rows, source={"columns": columns} | source, rubric=rubric, labels=[], judges=judges)
+        settings = {"rubric": rubric, "labels": [], "judges": judges, "probes": {"sample": 20}}
+        make_project(folder, rows, source={"columns": columns} | source, **settings)
         (packet,) = requal.sample(folder, size=len(rows), formats=["csv"]).packets
         sheet = read_csv(folder / "packets" / f"{packet.name}.csv")
         done = write_csv(folder / "done.csv", [row | {"label": label(row)} for row in sheet])

@@ -1,4 +1,4 @@
-"""The package as others get it: outside the checkout, from a wheel and from a git URL."""
+"""The package as others get it: outside the checkout, from a wheel and from a git URL, and its demo."""
 
 import json
 import shutil
@@ -8,6 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
+
+import requal
+from support.browser import DESKTOP, PHONE, assert_sound, open_file
+from support.manual import blocks
 
 ROOT = Path(__file__).parents[2]
 UV = [sys.executable, "-m", "uv", "-q"]
@@ -48,27 +52,71 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
-def test_a_wheel_and_a_git_url_install_the_same_files_and_the_demo_runs(tmp_path, checkout, prefect_environment):
+@pytest.fixture(scope="module")
+def from_wheel(tmp_path_factory, checkout):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(*UV, "build", "--wheel", "--python", sys.executable, "--out-dir", folder, checkout)
+    return install(folder / "venv", next(folder.glob("*.whl")))
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory, from_wheel, prefect_environment):
+    """What the installed command prints."""
+    folder, program = tmp_path_factory.mktemp("elsewhere"), from_wheel.parents[2] / "bin" / "requal"
+    printed = json.loads(run(program, "demo", "demo", "--json", cwd=folder, env=prefect_environment))
+    assert Path(printed["report"]).is_relative_to(folder)
+    return printed
+
+
+def test_a_wheel_and_a_git_url_install_the_same_files(tmp_path, checkout, from_wheel):
     from_git = install(tmp_path / "git", f"git+{checkout.as_uri()}")
-    run(*UV, "build", "--wheel", "--python", sys.executable, "--out-dir", tmp_path, checkout)
-    from_wheel = install(tmp_path / "wheel", next(tmp_path.glob("*.whl")))
     expected = contents(checkout / "requal")
     for name in FOLDERS[1:]:
         expected |= {name / path: content for path, content in contents(checkout / name).items()}
     assert contents(from_wheel / "requal") == contents(from_git / "requal") == expected
     assert not any((from_wheel / name).exists() for name in FOLDERS[1:])
 
-    demo = json.loads(
-        run(tmp_path / "wheel" / "bin" / "requal", "demo", "--json", cwd=tmp_path, env=prefect_environment)
-    )
+
+def test_the_demo_tells_its_judges_apart(demo):
     supports = {
         (r["judge"], r["slice"].get("language")): r["supports"]
         for r in demo["results"]
         if r["slice"].keys() <= {"language"}
     }
-    assert demo["synthetic"] and Path(demo["report"]).is_relative_to(tmp_path)
+    assert demo["synthetic"]
     assert supports["ledger", None]["monitoring"] == supports["english-only", "en"]["monitoring"] == "qualified"
     assert supports["ledger", None]["optimization"] == supports["skimmer", None]["monitoring"] == "qualified"
     assert supports["skimmer", None]["optimization"] == "not_qualified"
     assert supports["english-only", None]["monitoring"] == "not_qualified"
     assert supports["tone", None]["diagnostic"] == supports["pushover", None]["diagnostic"] == "not_qualified"
+
+
+def first_screen(page, selector):
+    box = page.locator(selector).first.bounding_box()
+    return box["y"] + box["height"] <= page.viewport_size["height"]
+
+
+def test_the_demo_answers_on_its_first_screen_and_prints(demo, browser, monkeypatch):
+    report = Path(demo["report"])
+    monkeypatch.chdir(report.parents[2])
+    names = {}
+    exec("\n".join(blocks("docs/python.md", "python")), names)  # the manual's examples run the demo again
+    assert len(names["missed"]) > 0
+    audit = requal.write_report("demo")
+    for viewport in (DESKTOP, PHONE):
+        with open_file(report, browser, viewport=viewport) as visit:
+            page = visit.page
+            assert page.inner_text("h1") == audit.headline[0]
+            assert page.locator(".who").all_inner_texts() == [answer.judge for answer in audit.answers]
+            assert all(first_screen(page, part) for part in ("h1", "#next", ".judges .role"))
+            assert_sound(visit)
+    with open_file(report, browser) as visit:
+        page = visit.page
+        for result in (result for result in audit.results if not result.slice):
+            row = page.locator(".grid tbody tr", has=page.get_by_text(result.judge, exact=True))
+            words = [outcome.replace("_", " ") for outcome in result.supports.values()]
+            assert row.locator("td span").all_inner_texts() == words
+        page.emulate_media(media="print")
+        assert not page.is_visible("nav")
+        assert page.pdf().startswith(b"%PDF")
+        assert (visit.errors, visit.requests) == ([], [])

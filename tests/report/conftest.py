@@ -1,7 +1,6 @@
 import pytest
 
 import requal
-from support.browser import chromium
 from support.marked_up import marked_up_project
 
 
@@ -14,9 +13,3 @@ def project(tmp_path_factory):
         file.write("\n# a new version\n")
     requal.run(folder)
     return folder
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running

@@ -14,56 +14,16 @@ from requal.authority.grants import Standing
 from requal.report.history import last_audit
 from requal.store.store import Store
 from requal.upkeep.findings import Bridge, CheckResult, Trend, TrendPoint
-from support.browser import DESKTOP, PHONE, open_file
-from support.manual import blocks
+from support.browser import DESKTOP, PHONE, assert_sound, open_file
 from support.marked_up import CRITERION, JUDGE, marked
 from support.projects import command, command_json, make_project, sums, write_csv
 
 ITEM_TEXT = re.compile("PRIVATE|RATIONALE|SEALED")
-SPILL = "document.documentElement.scrollWidth - innerWidth"
 
 
 @pytest.fixture
 def audit(project):
     return last_audit(Store(project / "store"))
-
-
-def assert_sound(visit):
-    visit.page.evaluate("document.querySelectorAll('details').forEach((details) => { details.open = true; })")
-    assert (visit.errors, visit.requests) == ([], [])
-    assert visit.page.locator("#planted, img, iframe").count() == 0
-    assert visit.page.locator("script").count() == 1
-    assert visit.page.evaluate(SPILL) <= 0
-
-
-def first_screen(page, selector):
-    box = page.locator(selector).first.bounding_box()
-    return box["y"] + box["height"] <= page.viewport_size["height"]
-
-
-def test_the_demo_answers_on_its_first_screen_and_prints(tmp_path, browser, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec("\n".join(blocks("docs/python.md", "python")), names)  # the manual's examples run the demo
-    assert len(names["missed"]) > 0
-    audit = requal.write_report("demo")
-    for viewport in (DESKTOP, PHONE):
-        with open_file(tmp_path / "demo/reports/report.html", browser, viewport=viewport) as visit:
-            page = visit.page
-            assert page.inner_text("h1") == audit.headline[0]
-            assert page.locator(".who").all_inner_texts() == [answer.judge for answer in audit.answers]
-            assert all(first_screen(page, part) for part in ("h1", "#next", ".judges .role"))
-            assert_sound(visit)
-    with open_file(tmp_path / "demo/reports/report.html", browser) as visit:
-        page = visit.page
-        for result in (result for result in audit.results if not result.slice):
-            row = page.locator(".grid tbody tr", has=page.get_by_text(result.judge, exact=True))
-            words = [outcome.replace("_", " ") for outcome in result.supports.values()]
-            assert row.locator("td span").all_inner_texts() == words
-        page.emulate_media(media="print")
-        assert not page.is_visible("nav")
-        assert page.pdf().startswith(b"%PDF")
-        assert (visit.errors, visit.requests) == ([], [])
 
 
 def test_nq301_shows_the_judge_that_favours_its_own_model(tmp_path, public_data, browser):

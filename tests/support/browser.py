@@ -84,3 +84,12 @@ def label_page(path, decide, browser=None, *, folder=None):
         saved = download(page, folder or path.parent)
         assert (visit.errors, visit.requests) == ([], [])
     return saved
+
+
+def assert_sound(visit):
+    """Of a report: no error, no request, no planted markup, and nothing wider than the window."""
+    visit.page.evaluate("document.querySelectorAll('details').forEach((details) => { details.open = true; })")
+    assert (visit.errors, visit.requests) == ([], [])
+    assert visit.page.locator("#planted, img, iframe").count() == 0
+    assert visit.page.locator("script").count() == 1
+    assert visit.page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
