@@ -98,23 +98,22 @@ def revoke(project: Path, as_json: bool, **asked: Any) -> None:
 def _print_status(found: "Status", as_json: bool) -> None:
     from requal.cli.printing import print_lines, print_table
 
-    rows = [
-        [
-            row.judge,
-            row.criterion,
-            slice_name(row.slice),
-            row.role + " (synthetic)" * row.synthetic,
-            f"{row.expires:%Y-%m-%d}" if row.expires else "",
-            row.holds_back
-            if not row.next_role or row.next_role in row.holds_back
-            else f"{row.next_role}: {row.holds_back}",
-        ]
-        for row in found.authority
-    ]
     if not as_json:
-        print_table(["judge", "criterion", "slice", "role", "expires", "held back by"], rows)
+        print_table(["judge", "criterion", "slice", "role", "expires", "held back by"], _status_rows(found))
     checks = [
         f"{check.judge} on {check.criterion}, {check.check.replace('_', ' ')} ({check.time[:10]}): {check.reason}."
         for check in found.checks
     ]
     print_lines(found, ["", *checks] if checks else [], as_json=as_json)
+
+
+def _status_rows(found: "Status") -> list[list[str]]:
+    """Slices that stand alike share a row."""
+    slices: dict[tuple[str, ...], list[str]] = {}
+    for row in found.authority:
+        role = row.role + " (synthetic)" * row.synthetic
+        expires = f"{row.expires:%Y-%m-%d}" if row.expires else ""
+        named = not row.next_role or row.next_role in row.holds_back
+        reason = row.holds_back if named else f"{row.next_role}: {row.holds_back}"
+        slices.setdefault((row.judge, row.criterion, role, expires, reason), []).append(slice_name(row.slice))
+    return [[*key[:2], ", ".join(names), *key[2:]] for key, names in slices.items()]

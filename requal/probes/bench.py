@@ -30,7 +30,7 @@ class Caller:
     def __call__(self, jobs: list[Job]) -> None:
         if self.stop:
             return
-        self._grading.progress.expect(self._judge, len(jobs))
+        self._grading.progress.expect(f"{self._judge}'s probes", len(jobs))
         try:
             judgments = self._grading.grade_jobs(self._judge, jobs)
         except Interrupted as stop:

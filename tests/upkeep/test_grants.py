@@ -198,3 +198,14 @@ def test_a_used_rubric_cannot_be_edited_without_a_bump(tmp_path, flows):
     edit(project / "rubric.yaml", lambda rubric: rubric.update(version=2))
     assert flows.run(project, START).result("mini").support.stale == 180
     assert (state(project), events(project)) == ("inconclusive", ["grant", "replacement"])
+
+
+def test_status_gives_slices_one_row_only_where_they_stand_alike(tmp_path, flows):
+    rows = [row | {"language": ("de", "en", "fr", "tr")[n % 4]} for n, row in enumerate(sums(480))]
+    project = recorded_project(tmp_path, rows, source={"slices": ["language"]})
+    flows.run(project)
+    requal.revoke(project, judge="mini", slice={"language": "tr"}, **SIGNED)
+    lines = command("status", "--project", project).stdout.splitlines()
+    (alike,), (revoked,) = ([line for line in lines if f"language={name}" in line] for name in ("de", "tr"))
+    assert "language=de, language=en, language=fr " in alike and " monitoring " in alike
+    assert " exploration " in revoked
