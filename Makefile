@@ -37,8 +37,9 @@ check-model: $(READY)
 probe-model: check-model
 	BASE_URL=$(BASE_URL) $(BIN)/requal probe --project examples/nq301-live --judge over-openai
 
+# Compiled first, as after a pip install. A dependency's file for a newer Python does not compile.
 bench: $(READY)
-	-$(BIN)/python -m compileall -qq -j 0 .venv requal cli data deployments flows tasks
+	$(BIN)/python -m compileall -qq -j 0 .venv requal cli data deployments flows tasks || true
 	$(BIN)/python benchmarks/comparing.py --nq301 $(NQ301)
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/pipeline.py

@@ -14,7 +14,7 @@ IN_FORCE: tuple[State, ...] = ("live", "awaiting_approval")
 class Scope(BaseModel):
     """What authority is over."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     judge: str
     judge_version: str

@@ -13,7 +13,7 @@ CHECKPOINT = {"checkpoint": True}
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True, serialize_by_alias=True)
+    model_config = ConfigDict(defer_build=True, serialize_by_alias=True)
 
 
 class Measure(Record):
