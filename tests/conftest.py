@@ -10,6 +10,7 @@ gc.set_threshold(100_000)  # as the command line does
 # Tests never touch the developer's own Prefect profile or server.
 _prefect_home = tempfile.TemporaryDirectory(prefix="requal-tests-", ignore_cleanup_errors=True)
 os.environ["PREFECT_HOME"] = _prefect_home.name
+os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"  # or it logs at exit, to a stream that is closed
 os.environ["PREFECT_PROFILES_PATH"] = str(Path(_prefect_home.name) / "profiles.toml")
 os.environ["PREFECT_API_URL"] = os.environ.get("TEST_PREFECT_API_URL", "")
 if not os.environ["PREFECT_API_URL"]:
