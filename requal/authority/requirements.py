@@ -13,8 +13,8 @@ from requal.stats.rates import REPORTED_ALPHA, Rate
 from requal.wording import counted, percent
 
 MAX_GROWTH = 1000
-GROWTHS = [1.02**step for step in range(int(math.log(MAX_GROWTH, 1.02)) + 1)]
 """Past this many times the labels, a requirement is called too close to settle."""
+GROWTHS = [1.02**step for step in range(int(math.log(MAX_GROWTH, 1.02)) + 1)]
 
 PHRASES = {
     "false_pass": "it passes {} of {} labelled failures",

@@ -66,10 +66,11 @@ class Experiment:
             found = self._example(row["contrast"], row["verdict_before"], row["verdict_after"], row["error"])
             arms[row["probe"], row["arm"]].examples.append(found)
         for row in db.rows("probes/failures", most=EXAMPLES):
-            arm, verdicts = arms[row["probe"], row["arm"]], (row["verdict_before"], row["verdict_after"])
-            if not arm.failures:
-                arms[row["probe"], row["arm"]] = replace(arm, control_failed=row["is_control"])
-            arm.failures.append(self._example(row["contrast"], *verdicts, row["error"], control=row["is_control"]))
+            key, on_control = (row["probe"], row["arm"]), row["is_control"]
+            if not arms[key].failures:  # Failures on the change come first, if there are any.
+                arms[key] = replace(arms[key], control_failed=on_control)
+            verdicts = row["verdict_before"], row["verdict_after"]
+            arms[key].failures.append(self._example(row["contrast"], *verdicts, row["error"], control=on_control))
         by_probe: dict[str, list[Arm]] = {}
         counts = {probe.name: probe.counts for probe, _, _ in self._contrasts}
         for (name, _), arm in arms.items():
