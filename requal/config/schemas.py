@@ -1,7 +1,10 @@
 """JSON Schemas of requal.yaml and of rubrics, for editors. They are as lenient about spelling as the loader is."""
 
+import ast
+import inspect
 import json
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
@@ -9,6 +12,7 @@ from pydantic import AliasChoices, BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
+from requal.config.base import Section
 from requal.config.policy import KappaWaiver, Policy
 from requal.config.probes import ProbeTexts
 from requal.config.project import CONFIG_NAME
@@ -40,6 +44,18 @@ def for_editors(texts: Mapping[str, str]) -> dict[str, str]:
     return wired | {f"{FOLDER}/{kind}.json": json.dumps(schema(kind), indent=2) + "\n" for kind in MODELS}
 
 
+def _descriptions(model: type[Section]) -> dict[str, str]:
+    """The docstring under each field. pydantic can read these, but would do so each time that a command starts."""
+    found = {}
+    for section in (base for base in reversed(model.__mro__) if issubclass(base, Section)):
+        (definition,) = ast.parse(inspect.getsource(section)).body
+        for pair in pairwise(ast.iter_child_nodes(definition)):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
+                    found[name] = inspect.cleandoc(text)
+    return found
+
+
 class _Lenient(GenerateJsonSchema):
     """pydantic describes a value as it is after the loader's conversions. This adds what they accept."""
 
@@ -61,6 +77,9 @@ class _Lenient(GenerateJsonSchema):
         for value in described["properties"].values():
             if "anyOf" in value and "minLength" in value:  # pydantic took a list behind a conversion for text
                 value["minItems"] = value.pop("minLength")
+        for name, description in _descriptions(model).items():
+            alias = model.model_fields[name].alias
+            described["properties"][alias or name]["description"] = description
         for name, field in model.model_fields.items():
             if isinstance(field.validation_alias, AliasChoices):
                 described["properties"] |= dict.fromkeys(field.validation_alias.choices, described["properties"][name])

@@ -72,6 +72,10 @@ def test_schema_and_loader_agree(kind, text, sound):
     assert (loads, not faults(requal.schema(kind), value)) == (sound, sound)
 
 
+def test_a_field_is_described_by_its_docstring():
+    assert requal.schema("config")["properties"]["high_risk"]["description"].startswith("The slice that is high risk")
+
+
 @pytest.mark.parametrize("own_file", [False, True])
 def test_init_points_each_file_at_a_local_schema(tmp_path, own_file):
     source = write_csv(tmp_path / "outputs.csv", sums(30)) if own_file else None
