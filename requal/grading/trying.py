@@ -44,9 +44,7 @@ def try_judge(project: Folder = ".", *, judge: str) -> Try:
         tried = space.project.judge(judge)
         inputs = Inputs(space)
         with inputs.stored(), Grading(space, inputs.items) as grading:
-            if not space.db.first("labels/overview")["n_development"]:
-                fix = 'Draw some with "requal sample --split development --size 60", label and import them.'
-                raise InputError("the development split has no labels to try a judge on.", fix)
+            _require_labels(space)
             freeze(grading)
             grading.grade(judge, split="development", labelled=True, retry_errors=True)
             shown = shown_examples(space, tried)
@@ -72,3 +70,16 @@ def try_judge(project: Folder = ".", *, judge: str) -> Try:
                 broken=[change for change in changes if change.after != change.label],
                 disagreements=metrics.disagreements,
             )
+
+
+def _require_labels(space: Workspace) -> None:
+    labels = space.db.first("labels/overview")
+    if labels["n_development"]:
+        return
+    if labels["n_development_stale"]:
+        cause = "the development split's labels are stale: the rubric or the items were edited after they were given."
+        raise InputError(
+            cause, 'If they still hold under the new rubric, set "labels_from" in it. If not, label again.'
+        )
+    fix = 'Draw some with "requal sample --split development --size 60", label and import them.'
+    raise InputError("the development split has no labels to try a judge on.", fix)

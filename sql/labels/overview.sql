@@ -7,6 +7,7 @@ select
     count(*) as n_items,
     count(*) filter (split = 'qualification' and label <> 'abstain') as n_qualification,
     count(*) filter (split = 'development' and label <> 'abstain') as n_development,
+    count(*) filter (split = 'development' and resolution = 'stale') as n_development_stale,
     count(*) filter (split <> 'acceptance' and resolution = 'stale') as n_stale,
     (select count(*) from labels where resolution = 'unresolved') as n_unresolved,
     (select count(distinct item) from annotations anti join population using (item)) as n_departed,

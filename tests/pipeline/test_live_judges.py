@@ -102,6 +102,18 @@ def test_try_shows_what_a_new_prompt_fixed_and_broke_on_the_development_split_al
     assert stored(project, "ledger") == []
 
 
+def test_try_says_when_an_edit_of_the_rubric_made_its_labels_stale(tmp_path):
+    with Provider(adds) as provider:
+        project = project_for(tmp_path, provider, splits={"development": 1})
+        requal.try_judge(project, judge="mini")
+        rubric = json.loads((project / "rubric.yaml").read_text())
+        rubric["criteria"][0]["rules"] = ["Add the numbers yourself."]
+        (project / "rubric.yaml").write_text(json.dumps(rubric))
+        refused = command("try", "--project", project, "--judge", "mini")
+    assert refused.exit_code == 2 and "stale" in refused.stderr and "labels_from" in refused.stderr
+    assert provider.count == len(ROWS)
+
+
 def test_examples_come_from_the_development_split_and_the_request_can_be_printed(tmp_path):
     with Provider(adds) as provider:
         project = project_for(tmp_path, provider, {"examples": 4}, splits={"development": 0.5, "qualification": 0.5})
