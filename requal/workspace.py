@@ -9,8 +9,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
-import pyarrow as pa
-
 from requal.clock import in_utc
 from requal.config.project import Project
 from requal.content import Content
@@ -109,7 +107,7 @@ class Workspace:
         return self.db.first("items/overview", synthetic=synthetic, sealed=sealed)
 
     def contents(self, revisions: Iterable[str]) -> dict[str, Content]:
-        self.db.register("wanted", pa.table({"revision": pa.array(list(revisions), pa.string())}))
+        self.db.define_rows("wanted", {"revision": "VARCHAR"}, ({"revision": revision} for revision in revisions))
         return {row["revision"]: Content.from_row(row) for row in self.db.rows("items/contents")}
 
 

@@ -4,8 +4,6 @@ import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-import pyarrow as pa
-
 from requal.access.views import EVERY_RUN, LAST_RUN, VIEWS
 from requal.errors import InputError
 from requal.grading.grading import VERSIONS
@@ -61,7 +59,7 @@ def _prepare(space: Workspace, needed: Collection[str], acceptance: bool) -> dic
         db.view("shown_population", "views/shown_population")
     if "judgments" in queried:
         judges = json.loads(manifests[-1].read_bytes())["judges"] if manifests else []
-        db.register("versions", pa.Table.from_pylist([j | {"judge_version": j["version"]} for j in judges], VERSIONS))
+        db.define_rows("versions", VERSIONS, (judge | {"judge_version": judge["version"]} for judge in judges))
         db.view("current_judgments", "judgments/current")
     return sources | {name: query_text(f"views/{name}") for name in queried}
 

@@ -25,7 +25,7 @@ from requal.store.tables import JUDGMENTS
 from requal.workspace import Workspace
 
 SHARD_SIZE = 5000
-VERSIONS = pa.schema(dict.fromkeys(("judge", "criterion", "judge_version"), pa.string()))
+VERSIONS = dict.fromkeys(("judge", "criterion", "judge_version"), "VARCHAR")
 JUDGMENT_FIELDS = [field.name for field in fields(Judgment)]
 
 
@@ -80,9 +80,8 @@ class Grading:
         )
         self.engine = self._engines.enter_context(engine)
         self.versions = judge_versions(project, space.lock)
-        rows = [dict(zip(VERSIONS.names, (*key, version), strict=True)) for key, version in self.versions.items()]
-        self.space.db.register("version_rows", pa.Table.from_pylist(rows, VERSIONS))
-        self.space.db.define("versions", "judgments/versions")
+        rows = [dict(zip(VERSIONS, (*key, version), strict=True)) for key, version in self.versions.items()]
+        self.space.db.define_rows("versions", VERSIONS, rows)
         self.space.db.view("current_judgments", "judgments/current")
 
     def record(self) -> None:

@@ -59,7 +59,7 @@ def match_answers(
     values: dict[str, str],
 ) -> None:
     project = space.project
-    space.db.register("wanted", pa.table({"token": pa.array([answer.token for answer in answers], pa.string())}))
+    space.db.define_rows("wanted", {"token": "VARCHAR"}, ({"token": answer.token} for answer in answers))
     assignments = {row["token"]: row for row in space.db.rows("labels/tokens")}
     place = {"file": os.path.relpath(file, project.root), "file_digest": file_digest(file)}
     rows = []

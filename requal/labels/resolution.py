@@ -3,25 +3,27 @@
 from functools import cache
 from pathlib import Path
 
-import pyarrow as pa
-
-from requal.config.project import Project
 from requal.content import Content
 from requal.judges.claims import claims_of
 from requal.store.tables import ANNOTATIONS
 from requal.workspace import Workspace
 
-MATERIAL_CLAIMS = pa.schema({"revision": pa.string(), "claim": pa.string(), "n_material": pa.int64()})
+CRITERIA = {"id": "VARCHAR", "version": "VARCHAR", "labels_from": "BIGINT"}
+MATERIAL_CLAIMS = {"revision": "VARCHAR", "claim": "VARCHAR", "n_material": "BIGINT"}
 
 
 def resolve_labels(space: Workspace) -> str:
     """Define the views `population`, `criteria`, `counted_votes` and `labels`. Returns the checkpoint's key."""
     db, settings = space.db, space.project.settings
-    criteria = criteria_table(space.project)
-    db.register("criteria", criteria)
+    criteria = [
+        {"id": criterion.id, "version": criterion.version, "labels_from": criterion.labels_from or rubric.labels_from}
+        for rubric in space.project.rubrics
+        for criterion in rubric.criteria
+    ]
+    db.define_rows("criteria", CRITERIA, criteria)
     label_sources = [source.identity for source in settings.labels]
     enough = settings.policy.diagnostic.labels or 1
-    inputs = (space.population(), space.store.state(ANNOTATIONS), criteria.to_pylist(), label_sources, enough)
+    inputs = (space.population(), space.store.state(ANNOTATIONS), criteria, label_sources, enough)
 
     standing = cache(lambda: db.define("standing", "labels/standing", label_sources=label_sources))
 
@@ -40,22 +42,13 @@ def resolve_labels(space: Workspace) -> str:
             for claims in [material_claims(content)]
             for claim in claims
         ]
-        db.register("material_claims", pa.Table.from_pylist(rows, MATERIAL_CLAIMS))
+        db.define_rows("material_claims", MATERIAL_CLAIMS, rows)
         db.write_parquet(path, "labels/labels")
 
     db.read_parquet("counted_votes", [space.checkpoint("votes", inputs, write_votes)])
     path = space.checkpoint("labels", inputs, write_labels)
     db.read_parquet("labels", [path])
     return path.stem
-
-
-def criteria_table(project: Project) -> pa.Table:
-    rows = [
-        {"id": criterion.id, "version": criterion.version, "labels_from": criterion.labels_from or rubric.labels_from}
-        for rubric in project.rubrics
-        for criterion in rubric.criteria
-    ]
-    return pa.Table.from_pylist(rows, pa.schema({"id": pa.string(), "version": pa.string(), "labels_from": pa.int64()}))
 
 
 def material_claims(content: Content) -> dict[str, str]:

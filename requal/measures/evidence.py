@@ -10,13 +10,11 @@ verdicts   case_id, judge, trial (0 for the one that is measured), verdict, scor
 votes      subject (a case_id), annotator, label, adjudicates: the answers behind each label
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from typing import Any
-
-import pyarrow as pa
 
 from requal.errors import InputError, quoted
 from requal.measures.figures import Slice
@@ -26,6 +24,13 @@ from requal.store.database import Database
 MAX_SLICE_VALUES = 200
 MAX_SLICES = 2000
 BLANK = "(blank)"
+OUTCOMES = {
+    "criterion": "VARCHAR",
+    "outcome": "VARCHAR",
+    "position": "TINYINT",
+    "decided": "BOOLEAN",
+    "passes": "BOOLEAN",
+}
 
 
 @dataclass(frozen=True)
@@ -44,19 +49,13 @@ class Subject:
 
 
 class Evidence:
-    """Adds the tables `cases`, `segments` and `slice_members`, and the view `graded`, to the database."""
+    """Adds the tables `outcomes`, `cases`, `segments` and `slice_members`, and the view `graded`, to the database."""
 
     def __init__(
         self, db: Database, scales: Mapping[str, Scale], subjects: Sequence[Subject], slice_columns: Sequence[str]
     ) -> None:
         self.db, self.scales, self.subjects, self.slice_columns = db, scales, subjects, slice_columns
-        outcomes = [
-            {"criterion": criterion, "outcome": outcome, "position": position, "side": _side(scale, outcome)}
-            for criterion, scale in scales.items()
-            for position, outcome in enumerate(scale.outcomes)
-        ]
-        db.register("outcome_rows", pa.Table.from_pylist(outcomes))
-        db.define("outcomes", "measures/outcomes")
+        db.define_rows("outcomes", OUTCOMES, _outcomes(scales))
         db.define("cases", "measures/cases")
         db.define("segments", "measures/segments")
         self.slices = self._number_slices()
@@ -98,15 +97,15 @@ class Evidence:
                 raise InputError(cause, "Slice by fewer columns.")
         order = [*self.slice_columns, "system"]
         keys = sorted(members, key=lambda key: (len(key), [order.index(name) for name, _ in key], key))
-        columns = {
-            "slice_id": pa.array([i for i, key in enumerate(keys) for _ in members[key]], pa.int32()),
-            "segment": pa.array([segment for key in keys for segment in members[key]], pa.uint64()),
-        }
-        self.db.register("slice_members", pa.table(columns))
+        rows = ({"slice_id": i, "segment": segment} for i, key in enumerate(keys) for segment in members[key])
+        self.db.define_rows("slice_members", {"slice_id": "INTEGER", "segment": "UBIGINT"}, rows)
         return [dict(key) for key in keys]
 
 
-def _side(scale: Scale, outcome: str) -> str:
-    if outcome not in scale.decisions:
-        return "undecided"
-    return "preference" if scale.design == "pairwise" else "fail" if outcome in scale.failing else "pass"
+def _outcomes(scales: Mapping[str, Scale]) -> Iterator[dict[str, object]]:
+    """`passes` is null where there is no pass or fail."""
+    for name, scale in scales.items():
+        for position, outcome in enumerate(scale.outcomes):
+            decided = outcome in scale.decisions
+            passes = outcome not in scale.failing if decided and scale.design != "pairwise" else None
+            yield {"criterion": name, "outcome": outcome, "position": position, "decided": decided, "passes": passes}

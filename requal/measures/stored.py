@@ -3,8 +3,6 @@
 from collections.abc import Collection
 from pathlib import Path
 
-import pyarrow as pa
-
 from requal.config.judges import ColumnJudge
 from requal.config.sources import Split
 from requal.files import write_text
@@ -28,7 +26,7 @@ def stored_evidence(
     project, db = grading.space.project, grading.space.db
     names = list(project.judges if judges is None else judges)
     db.connection.execute("set variable split = $split", {"split": split})
-    db.register("left_out", pa.table({"revision": pa.array(list(left_out), pa.string())}))
+    db.define_rows("left_out", {"revision": "VARCHAR"}, ({"revision": revision} for revision in left_out))
     db.define("weights", "labels/weights")
     db.view("case_rows", "measures/stored_cases")
     # A judge at a time, as one join for all of them would hold every judgment in memory at once.

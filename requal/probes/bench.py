@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-import pyarrow as pa
-
 from requal.config.judges import Judge
 from requal.config.rubric import Criterion
 from requal.errors import Interrupted
@@ -17,7 +15,7 @@ from requal.wording import counted
 Send = Callable[[list[Job]], object]
 """What becomes of the jobs that have no stored answer: they are graded, priced or left."""
 
-LEVELS = pa.schema({"outcome": pa.string(), "level": pa.float64(), "passes": pa.bool_(), "decided": pa.bool_()})
+LEVELS = {"outcome": "VARCHAR", "level": "DOUBLE", "passes": "BOOLEAN", "decided": "BOOLEAN"}
 
 
 class Caller:
@@ -50,7 +48,7 @@ class Bench:
         self.space, self.db, self.project = grading.space, grading.space.db, grading.space.project
         self.scope = {"judge": judge.name, "criterion": criterion.id}
         self._send = send
-        self.db.register("probe_levels", pa.Table.from_pylist(list(_levels(criterion.scale)), LEVELS))
+        self.db.define_rows("probe_levels", LEVELS, _levels(criterion.scale))
         self._read()
         self._asked = {key for key, verdict in self.answers.items() if not (retry_errors and verdict == "error")}
 

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import pyarrow as pa
-
 from requal.authority.decisions import ProbeExample
 from requal.hashing import digest
 from requal.judges.jobs import Job
@@ -19,9 +17,7 @@ from requal.stats.differences import net_rate
 REPEATED = "probe:drift"
 EXAMPLES = 3
 _TEXTS = ("probe", "arm", "revision", "cluster", "counts", "toward", "as_it_is", "before", "after", "control")
-CONTRASTS = pa.schema(
-    {"contrast": pa.int32(), "twins": pa.bool_(), "netted": pa.bool_()} | dict.fromkeys(_TEXTS, pa.string())
-)
+CONTRASTS = {"contrast": "INTEGER", "twins": "BOOLEAN", "netted": "BOOLEAN"} | dict.fromkeys(_TEXTS, "VARCHAR")
 
 Plan = Mapping[Probe, Sequence[tuple[Case, Contrast]]]
 
@@ -58,7 +54,7 @@ class Experiment:
         db, jobs = self._bench.db, list[Job]()
         rows = [self._row(number, jobs) for number in range(len(self._contrasts))]
         self._bench.ask([*self._repeat_jobs(rows), *jobs])
-        db.register("probe_contrasts", pa.Table.from_pylist(rows, CONTRASTS))
+        db.define_rows("probe_contrasts", CONTRASTS, rows)
         db.define("probe_steps", "probes/steps", repeats=self._repeats, criterion=self._bench.criterion.id)
 
         arms = {(row["probe"], row["arm"]): self._arm(row) for row in db.rows("probes/effects")}

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import pyarrow as pa
-
 from requal.authority.decisions import ProbeOutcome, ProbeResult
 from requal.config.judges import Judge
 from requal.config.project import Project
@@ -46,7 +44,8 @@ def self_preference(bench: Bench) -> ProbeResult:
         fix = 'If one is, set "family" on the judge and under "systems".'
         return unmeasured(bench, probe, "skipped", "no graded system is known to be of the judge's family", fix)
     for name, families in (("judge", judges), ("system", system_families(bench.project))):
-        bench.db.register(f"{name}_families", pa.table({name: list(families), "family": list(families.values())}))
+        members = ({name: member, "family": family} for member, family in families.items())
+        bench.db.define_rows(f"{name}_families", {name: "VARCHAR", "family": "VARCHAR"}, members)
     rows = bench.db.rows(
         "probes/self_preference", criterion=bench.criterion.id, pairs=bench.criterion.design == "pairwise"
     )

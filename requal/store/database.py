@@ -1,7 +1,7 @@
 """DuckDB, running the queries under sql/. Users' text reaches a query only as data or as a parameter."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -54,6 +54,13 @@ class Database:
     def define(self, name: str, query: str, **params: object) -> None:
         """Keep a query's rows as the table `name`."""
         self.connection.execute(f"create or replace table {name} as\n{query_text(query)}", params)
+
+    def define_rows(self, name: str, types: Mapping[str, str], rows: Iterable[Mapping[str, object]]) -> None:
+        """Keep Python's rows as the table `name`. They go as parameters, since Arrow would import pandas for them."""
+        rows = list(rows)
+        columns = ", ".join(f'unnest(?::{kind}[]) as "{column}"' for column, kind in types.items())
+        values = [[row.get(column) for row in rows] for column in types]
+        self.connection.execute(f"create or replace table {name} as select {columns}", values)
 
     def extend(self, name: str, query: str, **params: object) -> None:
         self.connection.execute(f"insert into {name}\n{query_text(query)}", params)

@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from requal.errors import InputError, Interrupted
 from requal.files import write_text
 from requal.store.database import Database
+from requal.store.merged import MergedParts
 from requal.store.tables import FACTS, Table
 
 FORMAT = 1
@@ -72,17 +71,18 @@ class Store:
         if not isinstance(rows, str):
             if not rows:
                 return 0
-            db.register("rows_to_append", pa.Table.from_pylist(list(rows)))
+            db.define_rows("rows_to_append", {name: kind for name, (kind, _) in table.columns.items()}, rows)
             rows = "rows_to_append"
         relation = db.connection.table(rows)
-        if not relation.limit(1).fetchall():
+        if not (added := len(relation)):
             return 0
         part = max((int(path.stem.removeprefix("part-")) for path in self.parts(table)), default=0) + 1
         given = {name: f'"{name}"' for name in relation.columns} | {"part": "$part", "written_at": "$now"}
         path = self.root / table.name / f"part-{part:06d}.parquet"
         db.copy(path, f"select {_typed(table, given)} from {rows}", {"part": part, "now": stored_time(now)})
+        self._merged(table, self.parts(table)).write(db)
         self._attach(db, table)
-        return int(pq.read_metadata(path).num_rows)
+        return added
 
     def snapshot(self, name: str, key: str, suffix: str = ".parquet") -> Path:
         """Where the derived table with this hash of its inputs is, or will be."""
@@ -107,10 +107,13 @@ class Store:
         given, source = {}, "(select 1) where false"
         if parts:
             source = f"{table.name}_parts"
-            db.read_parquet(source, parts)
+            db.read_parquet(source, self._merged(table, parts).files())
             given = {name: f'"{name}"' for name in db.connection.table(source).columns}
         db.connection.execute(f"create or replace view {table.name} as select {_typed(table, given)} from {source}")
         attached[table.name] = parts
+
+    def _merged(self, table: Table, parts: list[Path]) -> MergedParts:
+        return MergedParts(self.root / "derived" / f"merged-{table.name}", parts)
 
     def _check_format(self) -> None:
         try:

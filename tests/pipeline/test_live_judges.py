@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -112,6 +114,19 @@ def test_try_says_when_an_edit_of_the_rubric_made_its_labels_stale(tmp_path):
         refused = command("try", "--project", project, "--judge", "mini")
     assert refused.exit_code == 2 and "stale" in refused.stderr and "labels_from" in refused.stderr
     assert provider.count == len(ROWS)
+
+
+def test_try_after_an_edit_imports_none_of_the_slowest_libraries(tmp_path):
+    code = """import sys
+from requal.cli.main import main
+main(["try", "--project", sys.argv[1], "--judge", "mini"], standalone_mode=False)
+sys.exit(", ".join({"pandas", "prefect", "great_expectations", "scipy.stats"} & sys.modules.keys()) or None)"""
+    with Provider(adds) as provider:
+        requal.try_judge(project_for(tmp_path, provider, splits={"development": 1}), judge="mini")
+        project_for(tmp_path, provider, {"model": "another"}, splits={"development": 1})
+        done = subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert provider.count == 2 * len(ROWS)
 
 
 def test_examples_come_from_the_development_split_and_the_request_can_be_printed(tmp_path):

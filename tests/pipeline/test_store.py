@@ -1,13 +1,19 @@
 """Ingest and the store, below the flow."""
 
 import random
+import shutil
 import threading
 from datetime import UTC, datetime
 
+import pyarrow.parquet as pq
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from requal.errors import InputError
 from requal.inputs import Inputs
+from requal.store.database import Database
+from requal.store.merged import RUN_OF_PARTS
 from requal.store.store import Store
 from requal.store.tables import SAMPLES
 from requal.workspace import Workspace
@@ -102,6 +108,50 @@ def test_overlapping_writers_take_turns_and_lose_nothing(tmp_path):
         for writer in writers:
             step(writer)
     assert sorted(row["part"] for row in stored(tmp_path, "samples")) == list(range(1, 16))
+
+
+def test_a_long_history_is_read_from_few_files_and_gives_the_rows_of_its_parts(tmp_path):
+    def read():
+        with Store(tmp_path / "store").connect() as db:
+            return db.connection.sql("from samples").to_arrow_table().to_pylist()
+
+    store, writes = Store(tmp_path / "store"), 2 * RUN_OF_PARTS + 3
+    with store.connect() as db, store.locked():
+        for turn in range(writes):
+            store.append(db, SAMPLES, [{"item": name, "round": turn} for name in "ab"], datetime.now(UTC))
+            if turn == 0:  # as an older release wrote it
+                pq.write_table(pq.read_table(part := store.parts(SAMPLES)[0]).drop_columns("rate"), part)
+        (view,) = db.connection.execute("select sql from duckdb_views where view_name = 'samples_parts'").fetchone()
+    assert view.count(".parquet") == 2 + 3
+    whole = read()
+    assert [(row["item"], row["round"]) for row in whole] == [(name, turn) for turn in range(writes) for name in "ab"]
+
+    store.parts(SAMPLES)[4].unlink()
+    left = [row for row in whole if row["part"] != 5]
+    assert read() == left
+    with store.connect() as db, store.locked():
+        store.append(db, SAMPLES, [{"item": "c"}], datetime.now(UTC))
+    assert len(list((store.root / "derived").rglob("*.parquet"))) == 2
+    assert read()[:-1] == left
+    shutil.rmtree(store.root / "derived")
+    assert read()[:-1] == left
+
+
+VALUES = {
+    "VARCHAR": st.text() | st.sampled_from(["NULL", "007", "[a, 'b']", "2026-01-02", "a\0b"]),
+    "DOUBLE": st.floats(allow_nan=False) | st.integers(-(2**53), 2**53),
+    "UBIGINT": st.integers(0, 2**64 - 1),
+    "BOOLEAN": st.booleans(),
+    "TIMESTAMP": st.datetimes(datetime(1970, 1, 1), datetime(2200, 1, 1)),  # noqa: DTZ001
+}
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.fixed_dictionaries({kind: st.none() | values for kind, values in VALUES.items()}), max_size=6))
+def test_rows_reach_the_database_as_they_are(rows):
+    with Database() as db:
+        db.define_rows("given", {kind: kind for kind in VALUES}, rows)
+        assert db.connection.table("given").to_arrow_table().to_pylist() == rows
 
 
 def test_labels_follow_their_ids_when_items_gain_a_system(tmp_path):

@@ -1,1 +1,0 @@
-select judge, criterion, judge_version from version_rows
