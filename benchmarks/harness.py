@@ -25,10 +25,11 @@ class Cost:
         return f"{self.seconds:.2f} s | {self.megabytes:,.0f} MB"
 
 
-def measured(*command, repeats=1, **options):
+def measured(*command, repeats=1, before=lambda: None, **options):
     """The wall time and peak memory of a whole process; of several repeats, the median."""
     costs = []
     for _ in range(repeats):
+        before()
         with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
             started = time.perf_counter()
             process = subprocess.Popen([str(word) for word in command], stdout=out, stderr=errors, **options)

@@ -4,6 +4,8 @@ python benchmarks/pipeline.py [--judgments 100000 1000000 10000000]
 """
 
 import argparse
+import csv
+import itertools
 import json
 import os
 import sys
@@ -11,6 +13,8 @@ import tempfile
 from pathlib import Path
 
 from harness import REQUAL, ROOT, measured, write_answers
+
+import requal
 
 JUDGES = 10
 RUBRIC = {"name": "ships", "criteria": [{"id": "correct", "question": "Is the year right?"}]}
@@ -45,19 +49,44 @@ def demo(folder):
     print(f"| `gate`, on the demo | {measured(REQUAL, 'gate', '--project', folder, *asking, repeats=5)} |", flush=True)
 
 
-def trying(folder, items=100):
-    """The server answers at once, so all of the time is requal's own."""
+def label_a_sample(made, size):
+    measured(REQUAL, "sample", "--project", made, "--split", "development", "--size", size, "--format", "csv")
+    (packet,) = (made / "packets").glob("*.csv")
+    with packet.open(encoding="utf-8-sig") as file:
+        tokens = [row["packet_id"] for row in csv.DictReader(file)]
+    answers = "".join(f"{token},{'pass' if n % 3 else 'fail'}\n" for n, token in enumerate(tokens))
+    packet.write_text(f"packet_id,label\n{answers}")
+    measured(REQUAL, "labels", "import", packet, "--kind", "program", "--project", made)
+
+
+def trying(folder, items, history=0):
+    """The loop of docs/first-audit.md. The server answers at once, so all of the time is requal's own."""
     sys.path.insert(0, str(ROOT / "tests"))
     from support.provider import Provider
 
+    def edit():
+        judge = {"name": "live", "type": "openai", "model": f"edit-{next(edits)}", "base_url": provider.url}
+        (made / "requal.yaml").write_text(json.dumps(config | {"judges": [judge]}))
+
+    def timed(name, repeats):
+        before = provider.count
+        cost = measured(REQUAL, "try", "--project", made, "--judge", "live", repeats=repeats, before=edit)
+        print(f"| {name}, {items:,} items, {(provider.count - before) // repeats} calls | {cost} |", flush=True)
+
+    made, edits = project(folder, items, judges=0), itertools.count()
+    config = json.loads((made / "requal.yaml").read_text())
     with Provider(remember=False) as provider:
-        made = project(folder, items, judges=1)
-        config = json.loads((made / "requal.yaml").read_text()) | {"splits": {"development": 1}}
-        for name, model in (("The first `try`, which also ingests", "first"), ("`try` after an edit", "second")):
-            config["judges"] = [{"name": "live", "type": "openai", "model": model, "base_url": provider.url}]
-            (made / "requal.yaml").write_text(json.dumps(config))
-            before, cost = provider.count, measured(REQUAL, "try", "--project", made, "--judge", "live")
-            print(f"| {name}, {provider.count - before} calls with no latency | {cost} |", flush=True)
+        edit()
+        label_a_sample(made, 100)
+        timed("The first `try`", 1)
+        timed("`try` after an edit", 5)
+        if history:
+            for _ in range(history):
+                edit()
+                requal.try_judge(made, judge="live")
+            timed(f"The same after {history} more", 5)
+        write_answers(made / "answers-2.csv", 1000, 1, start=items)
+        timed("`try` with 1,000 new rows to ingest", 1)
 
 
 def ingest(folder, items):
@@ -106,7 +135,8 @@ def main():
         os.environ["PREFECT_HOME"] = str(folder / "prefect")
         if not options.no_demo:
             demo(folder / "demo")
-            trying(folder / "try")
+            trying(folder / "try-large", 100_000)
+            trying(folder / "try", 1000, history=200)
         if options.ingest:
             ingest(folder, options.ingest)
         if options.judgments:
