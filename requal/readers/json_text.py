@@ -28,6 +28,8 @@ def parse_json(text: str | bytes) -> Any:
         raise JsonError(f"the JSON is nested more than {NESTING} levels deep") from None
     except json.JSONDecodeError as error:
         problem = error.msg.removesuffix(" at").removesuffix(" starting")
+        if error.doc.startswith(("]", "}"), error.pos) and error.doc[: error.pos].rstrip().endswith(","):
+            problem = "no comma may come before the closing bracket"
         raise JsonError(f"this is not valid JSON ({problem} at character {error.colno})", error.lineno) from None
     except ValueError:
         raise JsonError("this is not valid JSON (it is not text, or a number is too long)") from None

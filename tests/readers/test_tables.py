@@ -205,7 +205,9 @@ def test_jsonl_in_blocks_reads_as_a_json_array_does(save, seed, monkeypatch):
     [
         ("a.jsonl", '{"id": 1}\n\n{"id": \n', "row 3", "not valid JSON"),
         ("a.jsonl", '{"id": 1}\n[2]\n', "row 2", "not a JSON object"),
-        ("a.json", '[{"id": 1},\n{"id": 2,}]', "line 2", "not valid JSON"),
+        ("a.json", '[{"id": 1},\n{"id": 2,}]', "line 2", "comma"),
+        ("a.json", '[{"id": 1},\n{"id": 2},]', "line 2", "comma"),
+        ("a.jsonl", '{"id": 1}\n{"id": 2, }\n', "row 2", "comma"),
         ("a.json", '{"a": [{"id": 1}], "b": [{"id": 2}]}', "", "several arrays"),
         ("a.json", '{"id": {"0": 1}}', "", "no array"),
         ("a.json", "[]", "", "no rows"),
