@@ -17,7 +17,7 @@ USES: dict[Role, str] = {
     "diagnostic": "finding failures to read, not for tracking a rate",
     "monitoring": "tracking quality over time",
     "optimization": "ranking systems and training against",
-    "release_blocking": "blocking a release",
+    "release_blocking": "deciding what ships",
 }
 LISTED_SLICES = 4
 
