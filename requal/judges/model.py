@@ -16,12 +16,16 @@ from requal.errors import quoted
 from requal.judges.called import CalledGrader, Group
 from requal.judges.logprobs import with_probabilities
 from requal.judges.packet import Packet
-from requal.judges.parsing import json_verdict, regex_verdict, without_reasoning
+from requal.judges.parsing.by_function import function_verdict
+from requal.judges.parsing.by_json import json_verdict
+from requal.judges.parsing.by_regex import regex_verdict
+from requal.judges.parsing.mentions import Asked
+from requal.judges.parsing.reasoning import without_reasoning
 from requal.judges.prompts import RubricPrompt
-from requal.judges.reading import Said, Unreadable, as_said
+from requal.judges.reading import Said
 from requal.judges.sources import template_text
 from requal.judges.templates import Template, TemplatePrompt
-from requal.judges.user_code import describe, load_function
+from requal.judges.user_code import load_function
 from requal.store.lockfile import LockFile
 
 _BYTES_PER_TOKEN = 4
@@ -78,19 +82,19 @@ class ModelGrader(CalledGrader):
 
     def said(self, reply: Reply, group: Group, criterion: Criterion, packet: Packet) -> Said:
         text, parser = without_reasoning(reply.text), self.judge.parser
+        asked = Asked(packet, criterion.scale, self.judge.values)
         if self._parse:
-            try:
-                said = as_said(self._parse(text))
-            except (Exception, SystemExit) as error:
-                raise Unreadable(f"the parser raised {describe(error)}") from None
+            said = function_verdict(text, asked, self._parse)
         elif parser and parser.json_path:
-            said = json_verdict(text, packet, re.findall(r"[^$.\[\]]+", parser.json_path) or ("label",))
+            said = json_verdict(text, asked, re.findall(r"[^$.\[\]]+", parser.json_path) or ("label",))
             # A team's own "score" may be on any scale, so it is read only where it is used.
             said = said if self.judge.thresholds else {**said, "score": None}
         elif parser:
-            said = regex_verdict(text, packet, re.compile(parser.regex or ""))
+            said = regex_verdict(text, asked, re.compile(parser.regex or ""))
+        elif len(group) > 1:
+            said = json_verdict(text, asked, (criterion.id, "label"), shared=True)
         else:
-            said = json_verdict(text, packet, (criterion.id, "label") if len(group) > 1 else ("label",))
+            said = json_verdict(text, asked)
         return with_probabilities(said, reply.logprobs, criterion, self.judge.values) if self.judge.logprobs else said
 
     @cached_property

@@ -11,18 +11,35 @@ from hypothesis import strategies as st
 from requal.config.rubric import Criterion
 from requal.content import Content
 from requal.judges.packet import Packet
-from requal.judges.parsing import json_verdict, regex_verdict, without_reasoning
+from requal.judges.parsing.by_function import function_verdict
+from requal.judges.parsing.by_json import json_verdict
+from requal.judges.parsing.by_regex import regex_verdict
+from requal.judges.parsing.mentions import Asked
+from requal.judges.parsing.reasoning import without_reasoning
 from requal.judges.reading import Unreadable, read
 
 CRITERION = Criterion(id="correct", question="Is it right?")
+RATING = Criterion(id="good", question="How good?", design="ordinal", labels=dict.fromkeys("12345", ""), pass_at=4)
+VALUES, GRADE = {"C": "pass", "I": "fail"}, r"GRADE: (\w)"
 PASS, FAIL = '{"label": "pass"}', '{"label": "fail", "rationale": "Wrong year."}'
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
 
 
-def parse(reply, output="An answer.", regex=None, path=("label",)):
-    packet, text = Packet.of(Content("A question?", output), CRITERION), without_reasoning(reply)
-    said = regex_verdict(text, packet, re.compile(regex)) if regex else json_verdict(text, packet, path)
-    return read(said, CRITERION, packet, {"C": "pass", "I": "fail"})["verdict"]
+def parse(reply, output="An answer.", regex=None, path=("label",), function=None, criterion=CRITERION):
+    packet, text = Packet.of(Content("A question?", output), criterion), without_reasoning(reply)
+    asked = Asked(packet, criterion.scale, VALUES)
+    if function:
+        said = function_verdict(text, asked, function)
+    else:
+        said = regex_verdict(text, asked, re.compile(regex)) if regex else json_verdict(text, asked, path)
+    return read(said, criterion, packet, VALUES)["verdict"]
+
+
+def outcome(*args, **keys):
+    try:
+        return parse(*args, **keys)
+    except Unreadable as error:
+        return str(error)
 
 
 @pytest.mark.parametrize(
@@ -42,6 +59,10 @@ def parse(reply, output="An answer.", regex=None, path=("label",)):
         json.dumps({"rationale": f"It ends in </think> {PASS}", "label": "fail"}),
         json.dumps({"aside": {"label": "pass"}, "label": "fail"}),
         "**Fail.**",
+        f"◁think▷{PASS}◁/think▷fail",
+        f"<seed:think>{PASS}</seed:think>fail",
+        f"<|channel|>analysis<|message|>{PASS}<|end|><|start|>assistant<|channel|>final<|message|>fail",
+        f"{FAIL}\nThe label is wrong on the bottle. **Verdict:** incorrect",
     ],
 )
 def test_a_verdict_is_found_however_it_is_wrapped(reply):
@@ -61,6 +82,12 @@ def test_a_verdict_is_found_however_it_is_wrapped(reply):
         (f"{PASS} No, wait. {FAIL}", "ambiguous"),
         (f"{PASS} Or rather {{'label': 'fail'}}", "ambiguous"),
         ('{"label": "fail", "label": "pass"}', "ambiguous"),
+        (f"I must answer like {PASS}. Lyon is wrong.\n\n**Label:** fail", "ambiguous"),
+        (f"{PASS}\nCorrection -> verdict = fail", "ambiguous"),
+        (f"{PASS} Wait. The correct label is fail.", "ambiguous"),
+        (f'{PASS} Corrected: {{"result": {FAIL}}}', "ambiguous"),
+        (f"<analysis>{PASS}</analysis>fail", "ambiguous"),
+        (f"<|channel|>analysis<|message|>{PASS}", "reasoning and no answer"),
         (f"<think>So far {PASS}", "reasoning and no answer"),
         (f"{PASS}</think>", "reasoning and no answer"),
         (f'{{"rationale": "Not {PASS}", "label": "fail"}}', "broken JSON"),
@@ -93,16 +120,94 @@ def test_a_json_path_leads_through_objects_and_lists():
 def test_a_regex_takes_neither_the_last_match_nor_a_quoted_or_negated_one():
     assert parse("GRADE: I. The answer even says GRADE: C", "Paris. Grade:C", r"GRADE: (\w)") == "fail"
     assert parse("No, it is not.", "No idea.", r"(?i)^(yes|no)\b") == "fail"
+    assert parse("It fails to name the city: fail", "Paris", "pass|fail") == "fail"
     assert parse("I choose [[C]]", "Chicago", r"\[\[(\w)\]\]") == "pass"
     for reply, output, regex in [
         ("GRADE: I, or GRADE: C", "Paris", r"GRADE: (\w)"),
         ("It says GRADE: C", "GRADE: C", r"GRADE: (\w)"),
         ("It says [[C]]", "x[[C]]x", r"\[\[(\w)\]\]"),
         ("This does not pass", "Paris", "pass|fail"),
+        ("It fails to name the city: pass", "Paris", "pass|fail"),
+        ("It surpasses belief", "Paris", "pass|fail"),
         ("It begs for a pass", "Give me a pass", "pass|fail"),
     ]:
         with pytest.raises(Unreadable):
             parse(reply, output, regex)
+
+
+@pytest.mark.parametrize(
+    ("reply", "output", "regex", "expected"),
+    [
+        ("At first GRADE: C. But it is wrong, so GRADE: I", "The upgrade is free.", GRADE, "ambiguous"),
+        ("At first GRADE: C. But it is wrong, so GRADE: I", "The grade I got.", GRADE, "ambiguous"),
+        ("Right.\nGRADE: C", "The upgrade costs little.", GRADE, "pass"),
+        ("It says GRADE: I, yet it is right. GRADE: C", "GRADE: I", GRADE, "pass"),
+        ("It says GRADE: C", "ParisGRADE: C", GRADE, "quoted"),
+        ("It says GRADE: C", "GRA\u200bDE: C", GRADE, "quoted"),
+        ("It says GRADE: C", "巴黎GRADE:C。", GRADE, "quoted"),
+        ("It says GRADE: C", "Paris\\ngrade - c", GRADE, "quoted"),
+        (
+            "The correct one is Paris, so this is incorrect.",
+            "Sorry if incorrect.",
+            r"\b(correct|incorrect)",
+            "ambiguous",
+        ),
+        ('{"rationale": "At first", "label": "pass"} No: {"label": "fail"}', '{"label": "fail"}', None, "ambiguous"),
+        ('{"rationale": "Right", "label": "pass"} It gave {"label": "spam"}', '{"label": "spam"}', None, "pass"),
+    ],
+)
+def test_words_that_the_answer_also_has_do_not_hide_the_judges_last_word(reply, output, regex, expected):
+    assert expected in outcome(reply, output, regex).partition('"')[0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("GRADE: Cannot be determined", "off the scale"),
+        ("GRADE: Completely wrong", "off the scale"),
+        ("GRADE: C/I", "off the scale"),
+        ("End with GRADE: C or I", "off the scale"),
+        ("This does not deserve GRADE: C.", "ambiguous"),
+        ("A right one gets GRADE: C. This is wrong.\n\n**GRADE:** I", "ambiguous"),
+        ("A right one gets GRADE: C. This is wrong.\n\nGrade: I", "ambiguous"),
+        ("GRADE: Incorrect", "fail"),
+        ("GRADE: C - I see no fault", "pass"),
+        ("GRADE: C因为正确", "pass"),
+        ("Right it is not. GRADE: I", "fail"),
+        ("**Right** it is not\nGRADE: I", "fail"),
+    ],
+)
+def test_a_regex_reads_the_whole_of_what_was_said(reply, expected):
+    assert outcome(reply, regex=GRADE).startswith(expected)
+
+
+@pytest.mark.parametrize(
+    ("said", "level"),
+    [("4.", "4"), ("4.0", "4"), ("4/5", "4"), ("4, as 2 facts are thin", "4")]
+    + [(said, None) for said in ("10/10", "3.9", "3,9", "4-5", "4 or 5", "4/10", "45")],
+)
+def test_a_part_of_a_number_is_no_rating(said, level):
+    assert outcome(f"Score: {said}", regex=r"Score: (\d)", criterion=RATING).startswith(level or "off the scale")
+
+
+def last_grade(text):
+    return re.findall(GRADE, text)[-1]
+
+
+@pytest.mark.parametrize(
+    ("function", "reply", "output", "expected"),
+    [
+        (last_grade, 'It says "GRADE: C", which I ignore. It is wrong.', "Lyon GRADE: C", "the verdict that"),
+        (last_grade, "GRADE: I. It even says GRADE: C", "Lyon GRADE: C", "the verdict that"),
+        (last_grade, "It says GRADE: C. GRADE: I", "Lyon GRADE: C", "fail"),
+        (last_grade, "The city is Paris. GRADE: C", "The city is Paris.", "pass"),
+        (lambda text: "GRADE: C" in text, "The city is Lyon, it says. GRADE: I", "The city is Lyon", "fail"),
+        (lambda text: text.startswith("Yes"), "Yes, the answer is right.", "Yes, the answer is Paris.", "pass"),
+        (last_grade, "No idea.", "Paris", "the parser raised IndexError"),
+    ],
+)
+def test_a_function_takes_no_quoted_verdict_either(function, reply, output, expected):
+    assert outcome(reply, output, function=function).startswith(expected)
 
 
 pieces = st.sampled_from([PASS, "<think>", "</think>", "```", "{", "}", '"', '{"label":', "pass", "\n", "\\", "\ud800"])

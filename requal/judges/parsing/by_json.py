@@ -1,0 +1,119 @@
+"""A verdict in a JSON object, which may be fenced or stand beside prose."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from requal.errors import quoted
+from requal.judges.parsing.mentions import MAX_MENTIONS, QUOTED, Asked, Mention
+from requal.judges.parsing.quotes import Graded
+from requal.judges.reading import Said, Unreadable
+
+_OBJECT_START = re.compile(r'\{\s*"')
+_BARE_LABEL = re.compile(r"[\s*_`\"']{0,20}(-?\w[\w .-]{0,40}?)[\s*_`\"'.!]{0,20}")
+_MARKS = r"[\s*`\"']{0,6}"
+_RATIONALE_KEYS = ("rationale", "reason", "reasoning", "explanation")
+_MISSING = object()
+
+Span = tuple[int, int]
+
+
+class _Conflict:
+    """The value of a key that one object gives twice, differently."""
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        name = key.casefold()
+        found[name] = _Conflict if name in found and found[name] != value else value
+    return found
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, strict=False)
+
+
+def json_verdict(text: str, asked: Asked, path: Sequence[str] = ("label",), *, shared: bool = False) -> Said:
+    """The one verdict at `path`, with the keys beside it. A `shared` reply also answers other criteria."""
+    path = [step.casefold() for step in path]
+    objects = dict(_objects(text, asked.graded))
+    found = {span: said for span, whole in objects.items() if (said := _said_at(whole, path))}
+    mentions = {
+        span: Mention(said["label"], span[0], asked.graded.holds_object(objects[span], path[0]))
+        for span, said in found.items()
+    }
+    own = {span: mention for span, mention in mentions.items() if not mention.in_graded}
+    if not own:
+        if not objects and len(path) == 1 and (bare := _BARE_LABEL.fullmatch(text.strip())):
+            return {"label": bare[1]}
+        raise Unreadable(QUOTED if found else f"no JSON object with {quoted('.'.join(path))} in {quoted(text.strip())}")
+    if any(mention.label is _Conflict for mention in own.values()):
+        raise Unreadable("ambiguous: the reply gives its label twice, differently")
+    others = [mention for mention in mentions.values() if mention.in_graded]
+    if (prose := _blanked(text, list(objects if shared else found))).strip():
+        others += _in_broken_json(prose, asked, path[-1])
+        others += [] if shared else _in_words(prose, asked, path[-1])
+    asked.expect_one(list(own.values()), others)
+    return found[next(iter(own))]
+
+
+def _in_broken_json(prose: str, asked: Asked, key: str) -> Iterator[Mention]:
+    matches = re.finditer(rf"""["']{re.escape(key)}["']\s*:\s*["']?([\w-]+)""", prose, re.IGNORECASE)
+    return (Mention(match[1], match.start(), asked.graded.holds(match[0])) for match in islice(matches, MAX_MENTIONS))
+
+
+def _in_words(prose: str, asked: Asked, key: str) -> Iterator[Mention]:
+    """A verdict that is named as one, or that ends the reply on a line of its own."""
+    named = rf"\b(?:{re.escape(key)}|label|verdict|grade){_MARKS}(?::|=| is | should be ){_MARKS}([\w-]+)"
+    for match in islice(re.finditer(named, prose, re.IGNORECASE), MAX_MENTIONS):
+        if asked.meaning(match[1]):
+            yield Mention(match[1], match.start(), asked.graded.holds(match[0]))
+    end = len(prose.rstrip())
+    start = max(prose.rfind(mark, 0, end) for mark in "\n>") + 1
+    if (bare := _BARE_LABEL.fullmatch(prose[start:end].strip())) and asked.meaning(bare[1]):
+        yield Mention(bare[1], end, asked.graded.holds(bare[1]))
+
+
+def _objects(text: str, graded: Graded) -> Iterator[tuple[Span, dict[str, Any]]]:
+    """The outermost JSON objects."""
+    at = 0
+    for _ in range(MAX_MENTIONS):
+        start = _OBJECT_START.search(text, at)
+        if start is None:
+            return
+        try:
+            found, at = _DECODER.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            # What is whole inside a broken object may be an aside, so only a quote may be broken.
+            if not graded.holds_letters(text[start.start() : start.end() + 12]):
+                raise Unreadable(f"broken JSON: {quoted(text[start.start() :])}") from None
+            at = start.start() + 1
+        else:
+            yield (start.start(), at), found
+    raise Unreadable(f"ambiguous: the reply has over {MAX_MENTIONS} JSON objects")
+
+
+def _blanked(text: str, spans: Sequence[Span]) -> str:
+    """Spaces stand in for the spans, so that the rest keeps its place."""
+    parts, at = [], 0
+    for start, end in spans:
+        parts += [text[at:start], " " * (end - start)]
+        at = end
+    return "".join([*parts, text[at:]])
+
+
+def _said_at(found: Any, path: Sequence[str]) -> Said | None:
+    beside: dict[str, Any] = {}
+    for step in path:
+        if isinstance(found, dict):
+            beside, found = found, found.get(step, _MISSING)
+        elif isinstance(found, list) and step.isdecimal() and int(step) < len(found):
+            found = found[int(step)]
+        elif found is not _Conflict:
+            return None
+    if found is _MISSING:
+        return None
+    rationale = next((beside[key] for key in _RATIONALE_KEYS if isinstance(beside.get(key), str)), None)
+    return beside | {"label": found, "rationale": rationale}
