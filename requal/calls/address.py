@@ -16,6 +16,7 @@ from requal.version import VERSION
 
 REDACTED = "[redacted]"
 ANTHROPIC_VERSION = "2023-06-01"  # Later versions refuse a temperature on every model.
+_SECRET_NAME = re.compile(r"(api|access).?(key|token)|secret|password|authorization", re.IGNORECASE)
 
 
 class Address:
@@ -67,12 +68,19 @@ class Address:
     def shown_headers(self) -> dict[str, str]:
         return self._headers(self.key_variable and REDACTED, dict.fromkeys(self._judge.headers, REDACTED))
 
+    @property
+    def secret_params(self) -> dict[str, str]:
+        """Some gateways take a key in the body."""
+        params = self._judge.params.items()
+        return {name: value for name, value in params if isinstance(value, str) and _SECRET_NAME.search(name)}
+
     @cached_property
     def secrets(self) -> list[str]:
         """Whatever may be a key, longest first."""
         own = [self.headers[name.lower()].rpartition(" ")[2] for name in self._judge.headers]
         query = [value for name, value in self.url.query.items() if name != "api-version"]
-        return sorted((text for text in (self._key(), *own, *query) if text and len(text) >= 4), key=len, reverse=True)
+        found = (self._key(), *own, *query, *self.secret_params.values())
+        return sorted((text for text in found if text and len(text) >= 4), key=len, reverse=True)
 
     @cached_property
     def proxy(self) -> str | None:

@@ -51,7 +51,7 @@ class Endpoint:
         self._stop_reason: RequalError | None = None
 
     def show(self, call: Call) -> dict[str, Any]:
-        body = without(call.payload.body, self._refusals.names)
+        body = without(call.payload.body, self._refusals.names) | dict.fromkeys(self.address.secret_params, REDACTED)
         return {"url": self.address.shown_url, "headers": self.address.shown_headers, "body": body}
 
     async def close(self) -> None:
@@ -163,6 +163,8 @@ class Endpoint:
         if failure.kind == "key":  # The server's words are left out: they may quote part of the key.
             variable = address.key_variable
             fix = f"Check the key in ${variable}." if variable else 'Add "api_key_env: NAME", and put the key in $NAME.'
+            if failure.message.startswith("HTTP 403"):
+                fix += f" It must be allowed to use {quoted(self._judge.model)}."
             return address.error("api_key_env", f"was refused access ({failure.message[:8]}).", fix)
         if failure.kind == "model":
             cause = f"found no model {quoted(self._judge.model)} at {address.shown_url}: {failure.message}."
@@ -183,9 +185,8 @@ class Endpoint:
             return Undelivered(failure.message)
         if failure.kind == "rejected":
             cause = f"has its requests rejected: {failure.message}."
-            return self._stop(
-                self.address.error("params", cause, 'Check "params". A null there takes a parameter away.')
-            )
+            fix = 'Unless that is about these items, check "params". A null there takes a parameter away.'
+            return self._stop(self.address.error("params", cause, fix))
         cause = f"{quoted(self._judge.name)} gets no answer from {self.address.shown_url}: {failure.message}."
         return self._stop(Interrupted(f"{cause}\nRun again when the server is back. No call will be repeated."))
 

@@ -19,6 +19,8 @@ _QUOTA_400 = re.compile(r"credit balance is too low|spend limit|usage limits")
 _TOO_LONG = re.compile(
     r"context_length_exceeded|exceed_context_size_error|prompt is too long|exceed context limit"
     r"|maximum context length|max_tokens must be at least 1|exceeds the maximum number of tokens"
+    r"|`inputs` (tokens \+ `max_new_tokens` must be|must have less than)|reduce the length of the messages"
+    r"|longer than the model's context length|loaded with context length of only"
 )
 _BLOCKED_CODE = re.compile(r"content_filter|invalid_prompt|content_policy_violation")
 _BAD_KEY = re.compile(r"api key not valid|valid api key|invalid_api_key")

@@ -162,6 +162,8 @@ class ModelJudge(CalledJudge):
                 raise ValueError(f'{key} is sent to the model, so write it as "params: {{{key}: ...}}"')
             if key == "api_key":
                 raise ValueError("a key does not belong in this file. Name its variable with api_key_env")
+            if key == "api_key_env" and str(keys[key]).startswith("$"):
+                raise ValueError("api_key_env takes the variable's name alone, with no $ or braces")
         return keys
 
     @model_validator(mode="after")

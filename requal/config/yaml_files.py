@@ -92,7 +92,10 @@ def _check_extent(path: Path, text: str) -> None:
 
 
 def _explain(error: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
-    names = [step for step in error["loc"] if isinstance(step, str) and "[" not in step]
+    steps = error["loc"]
+    if steps[:1] == ("judges",):  # pydantic puts the judge's type after its position
+        steps = (*steps[:2], *steps[3:])
+    names = [step for step in steps if isinstance(step, str) and "[" not in step]
     key, where = (names[-1] if names else "the file"), ".".join(names)
     context = error.get("ctx", {})
     match error["type"]:

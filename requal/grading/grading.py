@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from requal.config.judges import ColumnJudge
 from requal.config.sources import Split
+from requal.errors import quoted
 from requal.files import write_text
 from requal.grading.progress import ProgressLog
 from requal.hashing import digest
@@ -136,6 +137,11 @@ class Grading:
             self.progress.finish(len({(j.revision, j.variant, j.trial) for j in judgments}))
             self.space.append(JUDGMENTS, [{name: getattr(j, name) for name in JUDGMENT_FIELDS} for j in judgments])
         return judgments
+
+    def why_ungraded(self, judge: str, split: Split) -> str:
+        """A sentence with a space before it, or nothing if no call was tried."""
+        rows = self.space.db.rows("judgments/undelivered", judge=judge, split=split)
+        return "".join(f" For the item {quoted(row['id'])}: {row['error']}." for row in rows)
 
     def _record(self, reading: Reading, version: str) -> None:
         limits, criterion = {}, self.space.project.criteria[reading.criterion]

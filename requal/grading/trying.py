@@ -51,7 +51,8 @@ def try_judge(project: Folder = ".", *, judge: str) -> Try:
             evidence = stored_evidence(grading, "development", judges=[judge], left_out=shown)
             metrics = measure(evidence, rows=0, listed=EVERY_DISAGREEMENT)
             if ungraded := max(figures.ungraded for figures in metrics.figures):
-                raise Interrupted(f"{counted(ungraded, 'call')} did not get through. Try again to resume.")
+                why = grading.why_ungraded(judge, "development")
+                raise Interrupted(f"{counted(ungraded, 'call')} did not get through.{why}\nTry again to resume.")
 
             record = space.store.root / "tries" / f"{digest(judge)}.json"
             earlier = json.loads(record.read_bytes()) if record.exists() else {}

@@ -9,7 +9,7 @@ from requal.calls.call import Call, Reply, Sender, Undelivered
 from requal.config.judges import ModelJudge, PythonJudge
 from requal.config.project import Project
 from requal.config.rubric import Criterion
-from requal.errors import InputError, quoted
+from requal.errors import quoted
 from requal.hashing import digest
 from requal.judges.combine import vote
 from requal.judges.grader import Grader, Question, failure
@@ -53,9 +53,11 @@ class CalledGrader(Grader):
     def width(self) -> int:
         return self.sender.concurrency
 
-    def unpriced(self, example: str) -> InputError:
-        cause = f"the budget limits money, and {quoted(self.judge.name)} has no price."
-        return self.project.judge_error(self.judge, "price", cause, f'Add one, such as "price: {example}".')
+    def require_price(self, example: str) -> None:
+        price = self.judge.price
+        if self.project.settings.budget.money is not None and not (price and price.model_fields_set):
+            cause = f"the budget limits money, and {quoted(self.judge.name)} has no price."
+            raise self.project.judge_error(self.judge, "price", cause, f'Add one, such as "price: {example}".')
 
     def plan(self, question: Question) -> Iterator[Call]:
         for group in self._grouped(question):

@@ -32,10 +32,14 @@ def vote(ballots: Sequence[Judgment], scale: Scale) -> Judgment:
     if len(ballots) == 1:
         return ballots[0]
     valid = [ballot for ballot in ballots if ballot.verdict != ERROR]
-    if not valid:
-        return replace(first_outage(ballots) or ballots[0], **totals(ballots))
-    verdict = _majority(valid, scale) or (FAIL if FAIL in scale.decisions else ABSTAIN)
-    return replace(_agreed(verdict, valid), order_shown=ballots[0].order_shown, **totals(ballots))
+    # A ballot that never arrived is not spoilt: it is still owed, and could turn the vote.
+    if (outage := first_outage(ballots)) or not valid:
+        return replace(outage or ballots[0], **totals(ballots))
+    result = _agreed(_majority(valid, scale) or (FAIL if FAIL in scale.decisions else ABSTAIN), valid)
+    if spoilt := [ballot.error for ballot in ballots if ballot.verdict == ERROR]:
+        dropped = f"{len(spoilt)} of {len(ballots)} ballots dropped ({spoilt[0]}). {result.rationale or ''}"
+        result = replace(result, rationale=dropped.strip())
+    return replace(result, order_shown=ballots[0].order_shown, **totals(ballots))
 
 
 def panel(members: Sequence[Judgment], scale: Scale, rule: str) -> Judgment:

@@ -12,7 +12,7 @@ from typing import Any
 from requal.calls.call import DEFAULT_CONCURRENCY, Call, Reply
 from requal.judges.packet import Packet
 from requal.judges.reading import as_said
-from requal.judges.user_code import describe, in_thread
+from requal.judges.user_code import awaited, describe, in_thread
 
 
 class FunctionSender:
@@ -31,9 +31,8 @@ class FunctionSender:
             packet = replace(packet, messages=copy.deepcopy(packet.messages))
         try:
             async with asyncio.timeout(self._timeout) as limit:
-                returned = self._function(packet) if self._is_async else await in_thread(self._function, packet)
-                if inspect.isawaitable(returned):
-                    returned = await returned
+                begun = self._function(packet) if self._is_async else in_thread(self._function, packet)
+                returned = await awaited(await awaited(begun))  # A plain function may return a coroutine.
             text = json.dumps(as_said(returned), default=_plain)
         except (Exception, SystemExit) as error:
             what = f"took over {self._timeout:g} s" if limit.expired() else f"raised {describe(error)}"

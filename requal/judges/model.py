@@ -1,8 +1,11 @@
 """A judge that is a model: its prompt, its endpoint and its parser, joined."""
 
+import inspect
 import json
+import logging
 import re
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cache, cached_property
 
 from requal.calls.broker import Broker
 from requal.calls.call import Call, Reply, call_key
@@ -22,7 +25,7 @@ from requal.judges.parsing.by_regex import regex_verdict
 from requal.judges.parsing.mentions import Asked
 from requal.judges.parsing.reasoning import without_reasoning
 from requal.judges.prompts import RubricPrompt
-from requal.judges.reading import Said
+from requal.judges.reading import Said, Unreadable, confidence_of
 from requal.judges.sources import template_text
 from requal.judges.templates import Template, TemplatePrompt
 from requal.judges.user_code import load_function
@@ -62,8 +65,11 @@ class ModelGrader(CalledGrader):
         if judge.thresholds and not scored:
             fix = 'Set "confidence: true" on its criteria, or "logprobs: true" on it.'
             raise project.judge_error(judge, "thresholds", f"{name} has thresholds but gives no score.", fix)
-        if project.settings.budget.money is not None and judge.price is None:
-            raise self.unpriced("{input: 0.5, output: 2}")
+        if inspect.iscoroutinefunction(self._parse):
+            raise project.judge_error(judge, "parser", f"the parser of {name} is async.", "Make it a plain function.")
+        self.require_price("{input: 0.5, output: 2}")
+        for caution in self._cautions(len(judged)):
+            _warn_once(f"Check the judge {name}: {caution}.")
         if keys and judged:
             _ = self._endpoint.address.headers
 
@@ -87,8 +93,7 @@ class ModelGrader(CalledGrader):
             said = function_verdict(text, asked, self._parse)
         elif parser and parser.json_path:
             said = json_verdict(text, asked, re.findall(r"[^$.\[\]]+", parser.json_path) or ("label",))
-            # A team's own "score" may be on any scale, so it is read only where it is used.
-            said = said if self.judge.thresholds else {**said, "score": None}
+            said = said if self.judge.thresholds else _less_own_scales(said, criterion)
         elif parser:
             said = regex_verdict(text, asked, re.compile(parser.regex or ""))
         elif len(group) > 1:
@@ -96,6 +101,16 @@ class ModelGrader(CalledGrader):
         else:
             said = json_verdict(text, asked)
         return with_probabilities(said, reply.logprobs, criterion, self.judge.values) if self.judge.logprobs else said
+
+    def _cautions(self, criteria: int) -> Iterator[str]:
+        """What is most likely a slip, but could be meant."""
+        template, price = self._template, self.judge.price
+        if template and template.unfilled:
+            yield f"its prompt is sent with {{{template.unfilled[0]}}} as it stands. A variable takes double braces"
+        if template and criteria > 1 and not template.names & {"criterion", "criteria", "rubric"}:
+            yield f'its prompt names no criterion, so one reply stands for all {criteria}. Set its "criteria"'
+        if price and len(missing := {"input", "output"} - price.model_fields_set) == 1:
+            yield f'its price has no "{missing.pop()}", so those tokens count as free'
 
     @cached_property
     def _receiver(self) -> list[str]:
@@ -115,3 +130,17 @@ class ModelGrader(CalledGrader):
             self._prompts.clear()
         self._prompts[key] = prompt
         return prompt
+
+
+def _less_own_scales(said: Said, criterion: Criterion) -> Said:
+    """A team's own score and confidence may be on any scale. Where no decision rests on them, they spoil no verdict."""
+    try:
+        confidence_of(said)
+    except Unreadable:
+        said = said if criterion.confidence else {**said, "confidence": None}
+    return {**said, "score": None}
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger("requal").warning("%s", message)

@@ -47,8 +47,7 @@ class PythonGrader(CalledGrader):
         except TypeError:
             cause = f"{quoted(self.judge.function)} cannot be called with one argument."
             raise self.project.judge_error(self.judge, "function", cause, "Make it take the packet alone.") from None
-        if self.project.settings.budget.money is not None and self.judge.price is None:
-            raise self.unpriced("{call: 0}")
+        self.require_price("{call: 0}")
 
     def call(self, group: Group, packet: Packet, repeat: tuple[int, int]) -> Call:
         request = json.dumps(packet_fields(packet), default=str).encode()

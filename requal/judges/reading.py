@@ -36,8 +36,8 @@ def read(said: Said, criterion: Criterion, packet: Packet, values: Mapping[str, 
         raise Unreadable("no label was given")
     verdict = criterion.scale.read(str(label), values) if isinstance(label, str | int | float) else None
     if verdict is None:
-        raise Unreadable(f"off the scale: {quoted(label)} is not one of {', '.join(criterion.meanings)}")
-    confidence = _number(said, "confidence", 0, 1)
+        raise Unreadable(f"off the scale: {quoted(label)} is not one of {', '.join(packet.criterion.labels)}")
+    confidence = confidence_of(said)
     rationale = said.get("rationale")
     return {
         "verdict": verdict,
@@ -46,6 +46,10 @@ def read(said: Said, criterion: Criterion, packet: Packet, values: Mapping[str, 
         "rationale": storable(str(rationale)[:MAX_RATIONALE]) if rationale else None,
         **_citations(said, criterion, packet),
     }
+
+
+def confidence_of(said: Said) -> float | None:
+    return _number(said, "confidence", 0, 1)
 
 
 def storable(text: str) -> str:

@@ -1,5 +1,6 @@
 """A team's own prompt: a Jinja template, run in a sandbox. An item's text is only ever a value in it."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,8 @@ class Template:
             raise InputError(
                 f"this is not a Jinja template: {error.message}", fix, file=path, line=error.lineno
             ) from None
+        self.unfilled = [name for name in re.findall(r"(?<!\{)\{(\w+)\}", text) if name in _NAMES]
+        """Variables in single braces, as other tools write them."""
         if unknown := sorted(self.names - _NAMES):
             raise InputError(
                 f"there is no variable {quoted(unknown[0])}.", suggest(unknown[0], sorted(_NAMES)), file=path

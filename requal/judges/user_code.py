@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib.util
+import inspect
 import os
 import sys
 import threading
@@ -66,6 +67,16 @@ def run_module(root: Path, module_name: str, files: list[Path]) -> ModuleType:
     finally:
         sys.dont_write_bytecode = writes_bytecode
     return module
+
+
+async def awaited(returned: object) -> object:
+    """What a function returned, whether or not it is async."""
+    try:
+        return await returned if inspect.isawaitable(returned) else returned
+    except asyncio.CancelledError:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        raise RuntimeError("a task that it waited for was cancelled") from None
 
 
 def describe(error: BaseException) -> str:

@@ -1,6 +1,5 @@
 """Criteria that a program answers, for any judge and without a call."""
 
-import inspect
 import re
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +10,7 @@ from requal.errors import InputError, quoted
 from requal.judges.grader import failure
 from requal.judges.packet import Packet
 from requal.judges.reading import Unreadable, as_said, read
-from requal.judges.user_code import describe, load_function
+from requal.judges.user_code import awaited, describe, load_function
 
 Check = Callable[[Packet], object]
 
@@ -23,6 +22,8 @@ def load_check(project: Project, criterion: Criterion) -> Check:
     name, wanted = quoted(criterion.id), criterion.verify.regex is not None
     if criterion.design not in ("pointwise", "claims"):
         raise InputError(f"a regex can only pass or fail, and {name} is {criterion.design}.", "Verify with a function.")
+    if criterion.design == "pointwise" and "output" not in criterion.fields:
+        raise InputError(f'the regex of {name} searches the output, which its "fields" leave out.', 'Add "output".')
     try:
         pattern = re.compile(criterion.verify.regex or criterion.verify.not_regex or "")
     except re.error as error:
@@ -32,8 +33,7 @@ def load_check(project: Project, criterion: Criterion) -> Check:
 
 async def verify(check: Check, criterion: Criterion, packet: Packet) -> dict[str, Any]:
     try:
-        returned = check(packet)
-        return read(as_said(await returned if inspect.isawaitable(returned) else returned), criterion, packet, {})
+        return read(as_said(await awaited(check(packet))), criterion, packet, {})
     except Unreadable as error:
         return failure(error)
     except (Exception, SystemExit) as error:

@@ -127,8 +127,9 @@ def _notes(run: Run, items: dict[str, Any], labels: dict[str, Any]) -> Iterator[
 def _next_steps(run: Run, labels: dict[str, Any]) -> Iterator[str]:
     for judge, reason in run.stops.items():
         yield f"{judge} {RESUMES} {reason}"
-    if not run.stops and any(result.ungraded for result in run.results):
-        yield 'some calls did not get through. "requal run" tries them again.'
+    for judge in dict.fromkeys(result.judge for result in run.results if result.ungraded and not run.stops):
+        why = run.grading.why_ungraded(judge, "qualification")
+        yield f'some calls of {judge} did not get through.{why} "requal run" tries them again.'
     for packet in run.packets:
         form = Path(packet.files[0]).relative_to(run.project.root) if packet.files else packet.name
         then = '"requal labels import FILE --kind human" and "requal run"'

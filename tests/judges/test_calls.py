@@ -109,6 +109,8 @@ def test_empty_replies_and_transport_failures_are_not_cached(tmp_path, provider,
         (Status(400, {"code": "context_length_exceeded"}), "over the model's context"),
         (Status(400, "prompt is too long: 9 > 8"), "over the model's context"),
         (Status(500, {"type": "exceed_context_size_error"}), "over the model's context"),
+        (Status(422, "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 9"), "over the model's"),
+        (Status(400, "Please reduce the length of the messages or completion."), "over the model's context"),
         (Status(400, {"code": "content_filter"}), "blocked"),
         (Status(403, "Your input was flagged by moderation"), "blocked"),
     ],
@@ -124,6 +126,7 @@ def test_an_unusable_reply_is_the_judges_error_and_is_not_retried(tmp_path, prov
     ("reply", "raised", "told"),
     [
         (Status(401, f"Incorrect API key: {KEY}"), InputError, "Check the key in $JUDGE_KEY"),
+        (Status(403, "No access to this model"), InputError, 'allowed to use "small"'),
         (Status(404, f"No such model for {KEY}"), InputError, 'no model "small"'),
         (Status(307, headers={"location": "/v1/elsewhere/messages"}), InputError, "base_url"),
         (Status(400, "Unknown field: sed"), InputError, "Unknown field: sed"),
@@ -145,6 +148,22 @@ def test_what_no_retry_can_mend_stops_the_run_early(tmp_path, provider, monkeypa
     assert told in str(error.value)
     assert KEY not in str(error.value)
     assert provider.count < 40
+
+
+def test_a_ballot_that_did_not_get_through_is_still_owed(tmp_path, provider):
+    project = make_project(tmp_path, [model_judge(provider, votes=3, retries=0)])
+    provider.script = lambda asked: verdict("pass") if asked.attempt == 1 else Status(500)
+    (first,), _ = grade(project, [1])
+    provider.script = even_passes
+    (second,), calls = grade(project, [1])
+    assert (first.verdict, first.error_cause, second.verdict, calls.made) == ("error", "transport", "fail", 2)
+
+
+def test_a_verdict_tells_of_its_dropped_ballots(tmp_path, provider):
+    provider.script = lambda asked: Answer(verdict("pass"), finish="stop" if asked.attempt == 1 else "length")
+    (judgment,), _ = grade(make_project(tmp_path, [model_judge(provider, votes=3)]), [1])
+    assert judgment.verdict == "pass"
+    assert judgment.rationale.startswith("2 of 3 ballots dropped (the reply was cut off")
 
 
 def test_a_server_that_is_down_is_an_outage(tmp_path, provider):
@@ -265,6 +284,15 @@ def test_the_key_is_sent_and_never_kept_or_shown(tmp_path, provider, monkeypatch
     assert b"team-secret" not in kept
 
 
+def test_a_key_among_the_parameters_is_sent_and_never_shown(tmp_path, provider):
+    provider.script = lambda asked: verdict("pass", f"You sent {asked.body}")
+    project = make_project(tmp_path, [model_judge(provider, params={"api_key": KEY})])
+    with open_engine(project) as engine:
+        shown = engine.requests("judge", jobs_for(project, [1])[0])
+    assert KEY not in repr([shown, grade(project, [1])])
+    assert provider.requests[0].body["api_key"] == KEY
+
+
 @pytest.mark.parametrize(
     ("base_url", "sent"), [(None, True), ("http://localhost:1", True), ("https://other.invalid", False)]
 )
@@ -321,9 +349,10 @@ def test_a_server_that_reports_no_usage_is_not_free(tmp_path, provider):
         grade(make_project(tmp_path, [model_judge(provider)], budget={"tokens": 5000}), range(200))
 
 
-def test_a_money_budget_without_a_price_is_refused(tmp_path, provider):
+@pytest.mark.parametrize("price", [None, {}])
+def test_a_money_budget_without_a_price_is_refused(tmp_path, provider, price):
     with pytest.raises(InputError, match="has no price"):
-        grade(make_project(tmp_path, [model_judge(provider)], budget={"money": 5}), [1])
+        grade(make_project(tmp_path, [model_judge(provider, price=price)], budget={"money": 5}), [1])
     assert provider.count == 0
 
 

@@ -55,6 +55,27 @@ def test_whatever_goes_wrong_in_a_function_is_that_items_error(tmp_path, monkeyp
     assert (again.made, again.cached) == (3, 2)
 
 
+@pytest.mark.parametrize(
+    "body", ["async def grade(p):\n    return await go(p)", "grade = lambda p: asyncio.run(go(p))"]
+)
+def test_a_cancelled_task_in_a_function_is_that_items_error(tmp_path, body):
+    source = """
+import asyncio
+async def go(packet):
+    task = asyncio.create_task(asyncio.sleep(0, "pass"))
+    if packet.output == "cancel":
+        task.cancel()
+    return await task
+"""
+    assert verdicts(project_with(tmp_path, source + body), ["cancel", "go on"]) == ["error", "pass"]
+
+
+def test_a_regex_that_would_search_nothing_is_refused(tmp_path):
+    blind = CORRECT | {"verify": {"not_regex": "Lyon"}, "fields": ["input"]}
+    with pytest.raises(InputError, match="searches the output"):
+        grade(project_with(tmp_path, ECHO, [blind]), ["Lyon"])
+
+
 def test_prints_do_not_reach_stdout(tmp_path, capfd):
     source = """
 import os

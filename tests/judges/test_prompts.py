@@ -1,6 +1,7 @@
 """What a model is asked, and how its answer is taken, for each design."""
 
 import json
+import logging
 import math
 import re
 
@@ -143,6 +144,39 @@ def test_a_broken_template_is_found_before_any_call(tmp_path, provider, template
     project = make_project(tmp_path, [model_judge(provider, prompt="p.j2")], files=template and {"p.j2": template})
     with open_engine(project) as engine, pytest.raises(InputError, match=re.escape(told)):
         engine.check("judge")
+
+
+@pytest.mark.parametrize(
+    ("template", "keys", "told"),
+    [
+        ("{{ rubric }} {input} {{ output }}", {}, "{input} as it stands"),
+        ("{{ output }}", {}, "one reply stands for all 2"),
+        ("{{ rubric }} {{output}}", {"price": {"input": 3}}, 'no "output"'),
+        ("{{ rubric }} {{output}} {label}", {"price": {"input": 3, "output": 0}}, None),
+    ],
+)
+def test_a_likely_slip_is_pointed_out_once(tmp_path, provider, monkeypatch, template, keys, told):
+    warnings, criteria = [], [{"id": name, "question": "Is it?"} for name in ("correct", "polite")]
+    monkeypatch.setattr(logging.getLogger("requal"), "warning", lambda _, message: warnings.append(message))
+    judge = model_judge(provider, name=tmp_path.name, prompt="p.j2", **keys)
+    with open_engine(make_project(tmp_path, [judge], criteria, {"p.j2": template})) as engine:
+        engine.check(tmp_path.name)
+        engine.check(tmp_path.name)
+    assert [told in warning for warning in warnings] == [True] * bool(told)
+
+
+def test_an_async_parser_is_refused_before_any_call(tmp_path, provider):
+    judge = model_judge(provider, parser={"function": "judges:parse"})
+    with pytest.raises(InputError, match="is async"):
+        grade(make_project(tmp_path, [judge], files={"judges.py": "async def parse(text): ..."}), ["Paris"])
+    assert provider.count == 0
+
+
+@pytest.mark.parametrize(("stated", "kept"), [(0.9, 0.9), (95, None), ("high", None)])
+def test_a_teams_own_scale_of_confidence_spoils_no_verdict(tmp_path, provider, stated, kept):
+    provider.script = lambda asked: json.dumps({"verdict": "pass", "confidence": stated, "score": 7})
+    (judgment,), _ = grade(make_project(tmp_path, [model_judge(provider, parser={"json_path": "verdict"})]), ["Paris"])
+    assert (judgment.verdict, judgment.confidence) == ("pass", kept)
 
 
 def test_ordinal_levels_are_read_and_an_off_scale_one_is_an_error(tmp_path, provider):
