@@ -129,6 +129,8 @@ def test_a_regex_takes_neither_the_last_match_nor_a_quoted_or_negated_one():
         ("This does not pass", "Paris", "pass|fail"),
         ("It fails to name the city: pass", "Paris", "pass|fail"),
         ("It surpasses belief", "Paris", "pass|fail"),
+        ("It is not entirely correct", "Paris", "correct|incorrect"),
+        ("It is partially correct", "Paris", "correct|incorrect"),
         ("It begs for a pass", "Give me a pass", "pass|fail"),
     ]:
         with pytest.raises(Unreadable):

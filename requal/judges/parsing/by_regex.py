@@ -12,7 +12,9 @@ from requal.judges.reading import Said, Unreadable
 
 _NEAR = 40
 _NOT = r"(?:\bnot|n['\u2019]t|\bnever|\bcannot)"
-_NEGATED_WORD = re.compile(rf"{_NOT}\W+(?:(?:a|an|be)\W+)?$", re.IGNORECASE)
+_NEGATED_WORD = re.compile(
+    rf"(?:{_NOT}\W+(?:(?:a|an|be)\W+)?|(?:{_NOT}(?: \w+){{1,2}}|\bpart(?:ial)?ly) [*_`\"']*)\Z", re.IGNORECASE
+)
 _DENIED = re.compile(
     rf"{_NOT} (?:(?:be|deserve|earn|get|merit|receive|warrant|give|assign|award|it|this|an?) ){{0,3}}[*_`\"']*\Z",
     re.IGNORECASE,
