@@ -87,8 +87,8 @@ class ModelGrader(CalledGrader):
         )
 
     def said(self, reply: Reply, group: Group, criterion: Criterion, packet: Packet) -> Said:
-        text, parser = without_reasoning(reply.text), self.judge.parser
         asked = Asked(packet, criterion.scale, self.judge.values)
+        text, parser = without_reasoning(reply.text, asked.graded), self.judge.parser
         if self._parse:
             said = function_verdict(text, asked, self._parse)
         elif parser and parser.json_path:

@@ -15,6 +15,8 @@ _OBJECT_START = re.compile(r'\{\s*"')
 _BARE_LABEL = re.compile(r"[\s*_`\"']{0,20}(-?\w[\w .-]{0,40}?)[\s*_`\"'.!]{0,20}")
 _MARKS = r"[\s*`\"']{0,6}"
 _RATIONALE_KEYS = ("rationale", "reason", "reasoning", "explanation")
+_OWN = ("my", "the", "final", "overall", "correct", "corrected", "revised", "actual")
+"""What may stand before "label" when it is the judge's own. A "reference label" or a "clarity score" is not."""
 _MISSING = object()
 
 Span = tuple[int, int]
@@ -52,9 +54,10 @@ def json_verdict(text: str, asked: Asked, path: Sequence[str] = ("label",), *, s
     if any(mention.label is _Conflict for mention in own.values()):
         raise Unreadable("ambiguous: the reply gives its label twice, differently")
     others = [mention for mention in mentions.values() if mention.in_graded]
-    if (prose := _blanked(text, list(objects if shared else found))).strip():
+    if (prose := _blanked(text, list(objects))).strip():
         others += _in_broken_json(prose, asked, path[-1])
-        others += [] if shared else _in_words(prose, asked, path[-1])
+    if not shared and (end := max(own)[1]) < len(text):
+        others += _corrections(_blanked(text, [(0, end), *(span for span in found if span[0] >= end)]), asked, path[-1])
     asked.expect_one(list(own.values()), others)
     return found[next(iter(own))]
 
@@ -64,12 +67,15 @@ def _in_broken_json(prose: str, asked: Asked, key: str) -> Iterator[Mention]:
     return (Mention(match[1], match.start(), asked.graded.holds(match[0])) for match in islice(matches, MAX_MENTIONS))
 
 
-def _in_words(prose: str, asked: Asked, key: str) -> Iterator[Mention]:
-    """A verdict that is named as one, or that ends the reply on a line of its own."""
-    named = rf"\b(?:{re.escape(key)}|label|verdict|grade){_MARKS}(?::|=| is | should be ){_MARKS}([\w-]+)"
+def _corrections(prose: str, asked: Asked, key: str) -> Iterator[Mention]:
+    """In what follows the verdict: one that is named as such, or that ends the reply on a line of its own."""
+    name = rf"\b(?:(?P<whose>\w{{1,20}}) )?(?:{re.escape(key)}|label|verdict|grade)"
+    named = rf"{name}{_MARKS}(?::|=| is | should be ){_MARKS}(?P<label>[\w-]++)(?! \w)"
     for match in islice(re.finditer(named, prose, re.IGNORECASE), MAX_MENTIONS):
-        if asked.meaning(match[1]):
-            yield Mention(match[1], match.start(), asked.graded.holds(match[0]))
+        if (match["whose"] or "my").lower() in _OWN and asked.meaning(match["label"]):
+            yield Mention(
+                match["label"], match.start(), asked.graded.holds(match[0].removeprefix(match["whose"] or ""))
+            )
     end = len(prose.rstrip())
     start = max(prose.rfind(mark, 0, end) for mark in "\n>") + 1
     if (bare := _BARE_LABEL.fullmatch(prose[start:end].strip())) and asked.meaning(bare[1]):
@@ -87,7 +93,7 @@ def _objects(text: str, graded: Graded) -> Iterator[tuple[Span, dict[str, Any]]]
             found, at = _DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError):
             # What is whole inside a broken object may be an aside, so only a quote may be broken.
-            if not graded.holds_letters(text[start.start() : start.end() + 12]):
+            if not graded.holds(text[start.start() : start.end() + 12]):
                 raise Unreadable(f"broken JSON: {quoted(text[start.start() :])}") from None
             at = start.start() + 1
         else:

@@ -12,7 +12,7 @@ CASED = r"[0-9A-Za-zÀ-ÖØ-öø-ɏͰ-ԯ]"
 """A digit, or a letter of a script that puts spaces between words."""
 
 _WORD = re.compile(rf"{CASED}+|[^\W_]")
-_TOKEN = re.compile(rf"{CASED}+|\S")
+_TOKEN = re.compile(rf"{CASED}+|(?:(?!{CASED})[^\W_])+|\S")
 _RUN = 3
 
 
@@ -23,38 +23,37 @@ class Graded:
 
     @cached_property
     def _words(self) -> tuple[str, set[int]]:
-        """The words run together, and the places where one starts or ends."""
+        """The words run together, and the place where each starts."""
         # In a transcript or in JSON, a line break may be spelled out.
         found = _WORD.findall(self.text + "\n" + re.sub(r"\\[nrt]", " ", self.text))
         return "".join(found), set(accumulate(map(len, found), initial=0))
 
     def holds(self, fragment: str) -> bool:
-        """As whole words, whatever its spacing, case and punctuation."""
-        text, edges = self._words
-        places = re.finditer(re.escape(letters(fragment)), text) if self.holds_letters(fragment) else ()
-        return any(edges.issuperset(place.span()) for place in places)
-
-    def holds_letters(self, fragment: str) -> bool:
-        """The same, for a fragment that may stop in the middle of a word."""
-        return letters(fragment) in self._words[0]
+        """From the start of a word, whatever its spacing, case and punctuation."""
+        (text, starts), wanted = self._words, letters(fragment)
+        return wanted in text and any(place.start() in starts for place in re.finditer(re.escape(wanted), text))
 
     def holds_match(self, matched: str, label: str) -> bool:
-        exact = re.escape(matched.strip().casefold())
-        if letters(matched) == letters(label):
-            # Without words in its marker, as with "[[A]]", the letters alone would be found in any text.
-            return bool(re.search(rf"(?:(?<!{CASED})|(?!{CASED})){exact}(?:(?!{CASED})|(?<!{CASED}))", self.text))
-        return self.holds(matched) or bool(re.search(rf"{exact}(?!{CASED})", self.text))
+        exact = matched.strip().casefold()
+        if letters(matched) != letters(label):
+            return exact in self.text or self.holds(matched)
+        # Without words in its marker, as with "[[A]]", the letters alone would be found in any text.
+        edge = rf"(?:(?<!{CASED})|(?!{CASED}))"
+        return bool(re.search(edge + re.escape(exact) + edge, self.text))
 
     def holds_object(self, found: dict[str, Any], key: str) -> bool:
         """A judge's own object differs from one in the graded text at least by its reason."""
         return key in self.text and all(map(self.holds, _entries(found)))
 
     def less_quotes(self, reply: str) -> str:
-        """The reply without the runs of words and marks that it shares with the graded text. Its first word stays."""
+        """The reply without the words of each run of words and marks that it shares with the graded text."""
         shared, tokens = set(_runs(_TOKEN.findall(self.text))), list(_TOKEN.finditer(reply))
         starts = (at for at, run in enumerate(_runs([token[0].casefold() for token in tokens])) if run in shared)
-        dropped = {tokens[at].start() for start in starts for at in range(start or 1, start + _RUN)}
-        return _WORD.sub(lambda word: "" if word.start() in dropped else word[0], reply)
+        dropped = {token.start() for at in starts for token in tokens[at : at + _RUN] if token[0].isalnum()}
+        # A reply may open with its verdict, as in "Yes" or "Output (a)", whatever the graded text holds.
+        opening = [token.start() for token in tokens if token[0].isalnum()][:2]
+        dropped -= set(opening[:1] if dropped.issuperset(opening) else opening)
+        return _TOKEN.sub(lambda token: "" if token.start() in dropped else token[0], reply)
 
 
 def letters(text: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 
+from requal.judges.parsing.quotes import Graded
 from requal.judges.reading import Unreadable
 
 _NAMES = "(?:seed:)?think|thinking|reasoning|thought|scratchpad"
@@ -13,13 +14,15 @@ _TAG = re.compile(
 )
 
 
-def without_reasoning(text: str) -> str:
+def without_reasoning(text: str, graded: Graded) -> str:
     """The reply less its reasoning. A block may lack its opening tag, and one that never closes takes the rest."""
     if not _TAG.search(text) or _is_one_object(text):
         return text
     kept: list[str] = []
-    start, inside = 0, False
+    start, inside, opening = 0, False, len(text) - len(text.lstrip())
     for tag in _TAG.finditer(text):
+        if not inside and tag.start() > opening and tag[0].casefold() in graded.text:
+            continue  # A quoted tag must not hide what the judge said.
         if tag["closes"]:
             kept = kept if inside else []
             start, inside = tag.end(), False
