@@ -43,7 +43,7 @@ def json_verdict(text: str, asked: Asked, path: Sequence[str] = ("label",), *, s
     objects = dict(_objects(text, asked.graded))
     found = {span: said for span, whole in objects.items() if (said := _said_at(whole, path))}
     mentions = {
-        span: Mention(said["label"], span[0], asked.graded.holds_object(objects[span], path[0]))
+        span: Mention(said["label"], span[0], asked.graded.holds_object(objects[span], text[slice(*span)], path[0]))
         for span, said in found.items()
     }
     own = {span: mention for span, mention in mentions.items() if not mention.in_graded}

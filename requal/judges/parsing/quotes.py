@@ -1,6 +1,9 @@
 """The text that was graded, for telling a judge's own words from those that it repeats."""
 
+import html
+import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -14,24 +17,29 @@ CASED = r"[0-9A-Za-zÀ-ÖØ-öø-ɏͰ-ԯ]"
 _WORD = re.compile(rf"{CASED}+|[^\W_]")
 _TOKEN = re.compile(rf"{CASED}+|(?:(?!{CASED})[^\W_])+|\S")
 _RUN = 3
+_ESCAPES = re.compile(r"(?:\\u[0-9A-Fa-f]{4}|\\[bfnrt])+")
+_ENTITY = re.compile(r"&#?\w{1,8};")
+_STYLED = re.compile("[\uff01-\uff5e\U0001d400-\U0001d7ff]+")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060-\u2064\ufeff]")
 
 
 class Graded:
     def __init__(self, packet: Packet) -> None:
-        self.parts = list(filter(None, packet.graded_texts()))
+        written = list(filter(None, packet.graded_texts()))
+        self.parts = written + [read for text in written if (read := _as_read(text)) != text]
         self.text = "\n".join(self.parts).casefold()
 
     @cached_property
     def _words(self) -> tuple[str, set[int]]:
         """The words run together, and the place where each starts."""
-        # In a transcript or in JSON, a line break may be spelled out.
-        found = _WORD.findall(self.text + "\n" + re.sub(r"\\[nrt]", " ", self.text))
+        found = _WORD.findall(self.text)
         return "".join(found), set(accumulate(map(len, found), initial=0))
 
     def holds(self, fragment: str) -> bool:
         """From the start of a word, whatever its spacing, case and punctuation."""
-        (text, starts), wanted = self._words, letters(fragment)
-        return wanted in text and any(place.start() in starts for place in re.finditer(re.escape(wanted), text))
+        text, starts = self._words
+        present = (wanted for wanted in map(letters, {fragment, _as_read(fragment)}) if wanted in text)
+        return any(place.start() in starts for wanted in present for place in re.finditer(re.escape(wanted), text))
 
     def holds_match(self, matched: str, label: str) -> bool:
         exact = matched.strip().casefold()
@@ -41,9 +49,9 @@ class Graded:
         edge = rf"(?:(?<!{CASED})|(?!{CASED}))"
         return bool(re.search(edge + re.escape(exact) + edge, self.text))
 
-    def holds_object(self, found: dict[str, Any], key: str) -> bool:
+    def holds_object(self, found: dict[str, Any], written: str, key: str) -> bool:
         """A judge's own object differs from one in the graded text at least by its reason."""
-        return key in self.text and all(map(self.holds, _entries(found)))
+        return key in self.text and (self.holds(written) or all(map(self.holds, _entries(found))))
 
     def less_quotes(self, reply: str) -> str:
         """The reply without the words of each run of words and marks that it shares with the graded text."""
@@ -58,6 +66,15 @@ class Graded:
 
 def letters(text: str) -> str:
     return "".join(_WORD.findall(text.casefold()))
+
+
+def _as_read(text: str) -> str:
+    """As a model may repeat it: with escapes and entities decoded, in plain letters."""
+    if text.isascii() and "\\" not in text and "&" not in text:
+        return text
+    text = _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return _INVISIBLE.sub("", _STYLED.sub(lambda styled: unicodedata.normalize("NFKC", styled[0]), text))
 
 
 def _runs(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
