@@ -132,6 +132,8 @@ def _rows(text: Iterator[str], layout: _Layout, path: Path) -> Iterator[tuple[in
             if not any(map(str.strip, cells)):
                 continue
             if len(cells) < named or (len(cells) > width and filled(cells[named:])):
+                if [cell.strip() for cell in cells] == ["```"]:
+                    raise InputError("this row is a Markdown fence.", "Remove both fences.", file=path, row=row)
                 raise InputError(
                     f"this row has {len(cells)} cell{'s' * (len(cells) != 1)}, but the header has {named}.",
                     "Give it a cell for each column, and put double quotes around text that holds "

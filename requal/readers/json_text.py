@@ -30,6 +30,10 @@ def parse_json(text: str | bytes) -> Any:
         problem = error.msg.removesuffix(" at").removesuffix(" starting")
         if error.doc.startswith(("]", "}"), error.pos) and error.doc[: error.pos].rstrip().endswith(","):
             problem = "no comma may come before the closing bracket"
+        elif error.doc.startswith("```", error.pos):
+            problem = "remove the Markdown fence"
+        elif error.doc.startswith(("//", "/*", "#"), error.pos):
+            problem = "remove the comment"
         raise JsonError(f"this is not valid JSON ({problem} at character {error.colno})", error.lineno) from None
     except ValueError:
         raise JsonError("this is not valid JSON (it is not text, or a number is too long)") from None

@@ -204,6 +204,9 @@ def test_jsonl_in_blocks_reads_as_a_json_array_does(save, seed, monkeypatch):
     ("name", "text", "place", "cause"),
     [
         ("a.jsonl", '{"id": 1}\n\n{"id": \n', "row 3", "not valid JSON"),
+        ("a.json", '```json\n[{"id": 1}]\n```\n', "line 1", "Markdown fence"),
+        ("a.json", '[\n// Exported today\n{"id": 1}]', "line 2", "remove the comment"),
+        ("a.csv", "```csv\nid,output\n1,x\n2,y\n```\n", "row 5", "Markdown fence"),
         ("a.jsonl", '{"id": 1}\n[2]\n', "row 2", "not a JSON object"),
         ("a.json", '[{"id": 1},\n{"id": 2,}]', "line 2", "comma"),
         ("a.json", '[{"id": 1},\n{"id": 2},]', "line 2", "comma"),
