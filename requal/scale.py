@@ -49,6 +49,10 @@ class Scale:
         """Everything that a verdict can be. Tables of counts are in this order."""
         return (*self.decisions, ABSTAIN, ERROR)
 
+    def passes(self, outcome: str) -> bool | None:
+        """None where there is no pass or fail: a preference, an abstention or an error."""
+        return outcome not in self.failing if outcome in self.decisions and self.design != "pairwise" else None
+
     def read(self, word: str, values: Mapping[str, str] | None = None) -> str | None:
         """The decision or abstention that `word` means, or None. `values` maps a team's own words first."""
         own = {normal(theirs): ours for theirs, ours in (values or {}).items()}

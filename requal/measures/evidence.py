@@ -103,9 +103,7 @@ class Evidence:
 
 
 def _outcomes(scales: Mapping[str, Scale]) -> Iterator[dict[str, object]]:
-    """`passes` is null where there is no pass or fail."""
     for name, scale in scales.items():
         for position, outcome in enumerate(scale.outcomes):
-            decided = outcome in scale.decisions
-            passes = outcome not in scale.failing if decided and scale.design != "pairwise" else None
+            decided, passes = outcome in scale.decisions, scale.passes(outcome)
             yield {"criterion": name, "outcome": outcome, "position": position, "decided": decided, "passes": passes}

@@ -79,7 +79,6 @@ def job_for(case: Case, variant: str, trial: int = 0) -> Job:
 def _levels(scale: Scale) -> Iterable[dict[str, Any]]:
     """Each outcome's place on the scale, from 0 to 1. A preference has none."""
     for place, outcome in enumerate(scale.outcomes):
-        decided = outcome in scale.decisions
-        ranked = decided and scale.design != "pairwise"
-        level, passes = (place / (len(scale.decisions) - 1), outcome not in scale.failing) if ranked else (None, None)
+        decided, passes = outcome in scale.decisions, scale.passes(outcome)
+        level = None if passes is None else place / (len(scale.decisions) - 1)
         yield {"outcome": outcome, "level": level, "passes": passes, "decided": decided}
