@@ -127,9 +127,10 @@ def _notes(run: Run, items: dict[str, Any], labels: dict[str, Any]) -> Iterator[
 def _next_steps(run: Run, labels: dict[str, Any]) -> Iterator[str]:
     for judge, reason in run.stops.items():
         yield f"{judge} {RESUMES} {reason}"
-    for judge in dict.fromkeys(result.judge for result in run.results if result.ungraded and not run.stops):
-        why = run.grading.why_ungraded(judge, "qualification")
-        yield f'some calls of {judge} did not get through.{why} "requal run" tries them again.'
+    if not run.stops:
+        for judge in dict.fromkeys(result.judge for result in run.results if result.ungraded):
+            why = run.grading.why_ungraded(judge, "qualification")
+            yield f'some calls of {judge} did not get through.{why} "requal run" tries them again.'
     for packet in run.packets:
         form = Path(packet.files[0]).relative_to(run.project.root) if packet.files else packet.name
         then = '"requal labels import FILE --kind human" and "requal run"'
