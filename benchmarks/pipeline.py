@@ -20,8 +20,8 @@ JUDGES = 10
 RUBRIC = {"name": "ships", "criteria": [{"id": "correct", "question": "Is the year right?"}]}
 INGEST = """
 import sys
-from requal.inputs import Inputs
-from requal.workspace import Workspace
+from requal.pipeline.inputs import Inputs
+from requal.store.workspace import Workspace
 with Workspace(sys.argv[1]) as space, Inputs(space).stored():
     print(space.overview()["n_items"])
 """

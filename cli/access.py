@@ -28,9 +28,9 @@ def sql(query: str, project: Path, acceptance: bool, as_json: bool) -> None:
     requal sql "show tables"
     requal sql "select judge, value, upper from metrics where measure = 'false_pass' and slice = 'all items'"
     """
-    from requal.access.cells import column_names, plain_rows
-    from requal.access.querying import answered
     from requal.cli.printing import print_table, say
+    from requal.commands.query import answered
+    from requal.commands.views.cells import column_names, plain_rows
 
     with answered(query, project, acceptance=acceptance) as result:
         columns = column_names(result)
@@ -78,7 +78,7 @@ def schema(kind: Literal["config", "rubric"], as_json: bool) -> None:
 
 
 def _shown(value: Any) -> str:
-    from requal.access.cells import flat
+    from requal.commands.views.cells import flat
     from requal.report.cells import clipped
 
     if isinstance(value, float):

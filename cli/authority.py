@@ -11,7 +11,7 @@ from requal.cli import options
 from requal.wording import slice_name
 
 if TYPE_CHECKING:
-    from requal.authority.status import Status
+    from requal.commands.status import Status
 
 judge = click.option("--judge", required=True, metavar="NAME")
 criterion = click.option("--criterion", metavar="ID", help="May be left out if the judge grades only one.")

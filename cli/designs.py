@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from requal.measures.design_figures import BandCost, OfJudge
-from requal.measures.records import Measure
+from requal.records.audit import Audit, JudgeSummary
+from requal.records.base import Measure
+from requal.records.design_figures import BandCost, OfJudge
 from requal.report.answers import role_name
-from requal.report.audit import Answer, Audit
 from requal.wording import counted, percent
 
 Found = TypeVar("Found", bound=OfJudge)
@@ -24,7 +24,7 @@ def choice_lines(audit: Audit) -> Iterator[str]:
                 yield f"{on}The cheapest judge for {role_name(best.role)} is {best.judge}, at {cost}.{unknown}"
 
 
-def design_lines(audit: Audit, answer: Answer, *, outlooks: bool) -> Iterator[str]:
+def design_lines(audit: Audit, answer: JudgeSummary, *, outlooks: bool) -> Iterator[str]:
     def own(records: Sequence[Found]) -> list[Found]:
         return [found for found in records if (found.judge, found.criterion) == (answer.judge, answer.criterion)]
 

@@ -10,7 +10,7 @@ from requal.cli import options
 from requal.errors import quoted
 
 if TYPE_CHECKING:
-    from requal.grading.trying import Try
+    from requal.commands.try_judge import Try
 
 SHOWN_CHARACTERS = 300
 

@@ -11,7 +11,8 @@ from requal.cli import options
 from requal.wording import counted, percent
 
 if TYPE_CHECKING:
-    from requal.labels.rounds import Packets, Sample
+    from requal.commands.sample import Sample
+    from requal.labels.assignment import Packets
 
 formats = click.option(
     "--format",

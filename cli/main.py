@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from requal.cli import access, authority, compare, judges, labels, probe, report, run, score, upkeep
+from requal.cli import access, authority, compare, init, judges, labels, monitoring, probe, report, run, score
 from requal.errors import RequalError
 from requal.version import VERSION
 
@@ -56,7 +56,7 @@ def main() -> None:
 for command in (
     compare.compare,
     run.demo,
-    run.init,
+    init.init,
     run.run,
     labels.sample,
     labels.labels,
@@ -72,10 +72,10 @@ for command in (
     authority.status,
     authority.approve,
     authority.revoke,
-    upkeep.nightly,
-    upkeep.ladder_change,
-    upkeep.backfill,
-    upkeep.announce,
-    upkeep.serve,
+    monitoring.nightly,
+    monitoring.ladder_change,
+    monitoring.backfill,
+    monitoring.announce,
+    monitoring.serve,
 ):
     main.add_command(command)

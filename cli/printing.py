@@ -12,9 +12,10 @@ from rich.text import Text
 
 from requal.cli.designs import choice_lines, design_lines
 from requal.cli.options import print_json
-from requal.measures.figures import Figures, Measure, Record
+from requal.records.audit import Audit, RunAudit
+from requal.records.base import Measure, Record
+from requal.records.figures import Figures
 from requal.report.answers import role_name
-from requal.report.audit import Audit, RunAudit
 from requal.wording import percent
 
 FIGURE_HEADINGS = ("false pass (95%)", "false block", "agree", "kappa", "decided")

@@ -11,8 +11,8 @@ from requal.errors import Interrupted, quoted
 from requal.wording import percent
 
 if TYPE_CHECKING:
-    from requal.authority.decisions import ProbeResult
-    from requal.probes.command import Probed
+    from requal.commands.probe import Probed
+    from requal.records.decisions import ProbeResult
 
 SHOWN_CHARACTERS = 300
 

@@ -11,7 +11,7 @@ from requal.cli import options
 from requal.wording import percent, slice_name
 
 if TYPE_CHECKING:
-    from requal.scoring.scores import Scores
+    from requal.commands.score.scores import Scores
 
 LISTED_REFUSALS = 10
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from requal.config.project import Project
 from requal.errors import InputError
-from requal.upkeep.changes import Changes, changes, source_files, systems_in_files
+from requal.monitoring.changes import Changes, changes, source_files, systems_in_files
 
 SOURCE_SECONDS = 60
 """Sources can be large and may grow all day, so they are read for new systems no more often than this."""

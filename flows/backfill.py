@@ -4,14 +4,14 @@ from datetime import date
 
 from prefect import flow
 
-from requal.pipeline import open_run
+from requal.monitoring.backfill import Backfill, check_request, history_shards
+from requal.pipeline.run import open_run
 from requal.tasks.grade import prepare_judges
 from requal.tasks.import_labels import import_labels
 from requal.tasks.ingest import ingest
 from requal.tasks.notify import notify_unfinished, notifying_failure
 from requal.tasks.upkeep import bridge, regrade_shard
 from requal.tasks.workers import Workers
-from requal.upkeep.backfill import Backfill, check_request, history_shards
 
 
 @flow(name="backfill", persist_result=False)

@@ -6,13 +6,13 @@ from prefect import flow
 from prefect.utilities.annotations import quote
 
 from requal.flows.requalify import qualify
-from requal.pipeline import open_run
-from requal.report.history import manifests
+from requal.monitoring.bridge import earlier_versions
+from requal.monitoring.changes import changes, systems_in_files
+from requal.pipeline.run import open_run
+from requal.store.history import manifests
 from requal.tasks.notify import notify_unfinished, notifying_failure
 from requal.tasks.report import report
 from requal.tasks.upkeep import grade_in_shadow, top_up
-from requal.upkeep.bridge import earlier_versions
-from requal.upkeep.changes import changes, systems_in_files
 
 
 @flow(name="ladder-change", persist_result=False)

@@ -5,15 +5,15 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import cast
 
+from requal.commands.init.files import demo_files, write_project
 from requal.config.project import CONFIG_NAME, Project
 from requal.errors import InputError
 from requal.flows.server import prefect_server
-from requal.pipeline import open_run
-from requal.report.audit import RunAudit
-from requal.starting.files import demo_files, write_project
-from requal.upkeep.backfill import Backfill, check_request
-from requal.upkeep.changes import Changes, changes, systems_in_files
-from requal.workspace import Folder
+from requal.monitoring.backfill import Backfill, check_request
+from requal.monitoring.changes import Changes, changes, systems_in_files
+from requal.pipeline.run import open_run
+from requal.records.audit import RunAudit
+from requal.store.workspace import Folder
 
 
 def run(

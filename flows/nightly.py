@@ -6,7 +6,7 @@ from prefect import flow
 from prefect.utilities.annotations import quote
 
 from requal.flows.requalify import qualify
-from requal.pipeline import open_run
+from requal.pipeline.run import open_run
 from requal.tasks.notify import notify_unfinished, notifying_failure
 from requal.tasks.report import report
 from requal.tasks.upkeep import grade_traffic, top_up

@@ -5,7 +5,7 @@ from datetime import datetime
 from prefect import flow
 from prefect.utilities.annotations import quote
 
-from requal.pipeline import Run, open_run
+from requal.pipeline.run import Run, open_run
 from requal.tasks.decide import decide
 from requal.tasks.grade import grade
 from requal.tasks.import_labels import import_labels

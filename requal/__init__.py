@@ -9,14 +9,25 @@ from typing import TYPE_CHECKING, Any
 from requal.version import VERSION as __version__  # noqa: F401
 
 if TYPE_CHECKING:
-    from requal.access.exporting import export as export
-    from requal.access.querying import query as query
-    from requal.authority.approvals import approve as approve
-    from requal.authority.approvals import revoke as revoke
-    from requal.authority.gate import gate as gate
-    from requal.authority.status import status as status
-    from requal.comparison.compare import compare as compare
-    from requal.config.schemas import schema as schema
+    from requal.commands.adjudicate import adjudicate as adjudicate
+    from requal.commands.approve import approve as approve
+    from requal.commands.compare import compare as compare
+    from requal.commands.estimate import estimate as estimate
+    from requal.commands.export import export as export
+    from requal.commands.gate import gate as gate
+    from requal.commands.import_labels import import_labels as import_labels
+    from requal.commands.init import init as init
+    from requal.commands.probe import probe as probe
+    from requal.commands.query import query as query
+    from requal.commands.requests import requests as requests
+    from requal.commands.review import review as review
+    from requal.commands.revoke import revoke as revoke
+    from requal.commands.sample import sample as sample
+    from requal.commands.schema import schema as schema
+    from requal.commands.score import score as score
+    from requal.commands.status import status as status
+    from requal.commands.try_judge import try_judge as try_judge
+    from requal.commands.write_report import write_report as write_report
     from requal.errors import InputError as InputError
     from requal.errors import Interrupted as Interrupted
     from requal.errors import RequalError as RequalError
@@ -27,50 +38,39 @@ if TYPE_CHECKING:
     from requal.flows.launch import nightly as nightly
     from requal.flows.launch import run as run
     from requal.flows.launch import serve as serve
-    from requal.grading.preview import estimate as estimate
-    from requal.grading.preview import requests as requests
-    from requal.grading.trying import try_judge as try_judge
     from requal.judges.packet import Packet as Packet
     from requal.judges.packet import Verdict as Verdict
-    from requal.labels.importing import import_labels as import_labels
-    from requal.labels.rounds import adjudicate as adjudicate
-    from requal.labels.rounds import review as review
-    from requal.labels.rounds import sample as sample
-    from requal.probes.command import probe as probe
     from requal.probes.shape import Case as Case
     from requal.probes.shape import Contrast as Contrast
     from requal.probes.shape import Probe as Probe
-    from requal.report.audit import Audit as Audit
-    from requal.report.audit import RunAudit as RunAudit
-    from requal.report.saved import write_report as write_report
-    from requal.scoring.score import score as score
-    from requal.starting.init import init as init
+    from requal.records.audit import Audit as Audit
+    from requal.records.audit import RunAudit as RunAudit
 
 _MODULES = {
-    "compare": "comparison.compare",
+    "compare": "commands.compare",
     "run": "flows.launch",
     "demo": "flows.launch",
-    "init": "starting.init",
-    "sample": "labels.rounds",
-    "adjudicate": "labels.rounds",
-    "review": "labels.rounds",
-    "import_labels": "labels.importing",
-    "estimate": "grading.preview",
-    "requests": "grading.preview",
-    "try_judge": "grading.trying",
-    "gate": "authority.gate",
-    "probe": "probes.command",
+    "init": "commands.init",
+    "sample": "commands.sample",
+    "adjudicate": "commands.adjudicate",
+    "review": "commands.review",
+    "import_labels": "commands.import_labels",
+    "estimate": "commands.estimate",
+    "requests": "commands.requests",
+    "try_judge": "commands.try_judge",
+    "gate": "commands.gate",
+    "probe": "commands.probe",
     "Probe": "probes.shape",
     "Case": "probes.shape",
     "Contrast": "probes.shape",
-    "query": "access.querying",
-    "export": "access.exporting",
-    "schema": "config.schemas",
-    "write_report": "report.saved",
-    "score": "scoring.score",
-    "status": "authority.status",
-    "approve": "authority.approvals",
-    "revoke": "authority.approvals",
+    "query": "commands.query",
+    "export": "commands.export",
+    "schema": "commands.schema",
+    "write_report": "commands.write_report",
+    "score": "commands.score",
+    "status": "commands.status",
+    "approve": "commands.approve",
+    "revoke": "commands.revoke",
     "nightly": "flows.launch",
     "ladder_change": "flows.launch",
     "backfill": "flows.launch",
@@ -81,8 +81,8 @@ _MODULES = {
     "RequalError": "errors",
     "Packet": "judges.packet",
     "Verdict": "judges.packet",
-    "Audit": "report.audit",
-    "RunAudit": "report.audit",
+    "Audit": "records.audit",
+    "RunAudit": "records.audit",
 }
 __all__ = list(_MODULES)
 

@@ -1,7 +1,7 @@
 from requal.authority.stored import decide_store
-from requal.pipeline import Run
+from requal.monitoring.renewal import renew
+from requal.pipeline.run import Run
 from requal.tasks.step import step
-from requal.upkeep.renewal import renew
 
 
 @step

@@ -1,5 +1,5 @@
 from requal.labels.resolution import resolve_labels
-from requal.pipeline import Run
+from requal.pipeline.run import Run
 from requal.tasks.step import step
 
 

@@ -1,4 +1,4 @@
-from requal.pipeline import Run
+from requal.pipeline.run import Run
 from requal.tasks.step import step
 
 

@@ -1,5 +1,5 @@
 from requal.measures.stored import measure_store
-from requal.pipeline import Run
+from requal.pipeline.run import Run
 from requal.tasks.step import step
 
 

@@ -14,9 +14,9 @@ from prefect.utilities.asyncutils import run_coro_as_sync
 from requal.config.project import Project
 from requal.errors import InputError, Interrupted, RequalError, quoted
 from requal.hashing import digest
-from requal.pipeline import Run
-from requal.upkeep.changes import Changes
-from requal.upkeep.findings import Alert
+from requal.monitoring.changes import Changes
+from requal.pipeline.run import Run
+from requal.records.monitoring import Alert
 
 LADDER_CHANGED = "requal.ladder.changed"
 RUBRIC_BUMPED = "requal.rubric.bumped"

@@ -1,7 +1,7 @@
 import re
 
-from requal.pipeline import Run
-from requal.probes.step import Subjects, keep, probe_judge, reach_monitoring
+from requal.pipeline.probe import Subjects, keep, probe_judge, reach_monitoring
+from requal.pipeline.run import Run
 from requal.tasks.step import step
 
 

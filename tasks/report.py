@@ -3,8 +3,8 @@ import re
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 from prefect.utilities.annotations import quote
 
-from requal.pipeline import Run
-from requal.report.publish import publish
+from requal.pipeline.report import publish
+from requal.pipeline.run import Run
 from requal.report.tables import audit_table
 from requal.tasks.step import step
 

@@ -1,5 +1,6 @@
-from requal.labels.rounds import first_round, label_packets
-from requal.pipeline import Run
+from requal.labels.rounds import label_packets
+from requal.pipeline.run import Run
+from requal.pipeline.sample import first_round
 from requal.tasks.step import step
 
 

@@ -1,9 +1,9 @@
 from requal.authority.ledger import Ledger
 from requal.authority.stored import decide_store
-from requal.pipeline import Run
+from requal.monitoring.checks import Checks
+from requal.monitoring.sentinel import Sentinel
+from requal.pipeline.run import Run
 from requal.tasks.step import step
-from requal.upkeep.checks import Checks
-from requal.upkeep.sentinel import Sentinel
 
 
 @step

@@ -4,11 +4,11 @@ from datetime import date
 
 from requal.grading.grading import Shard
 from requal.labels.rounds import label_packets
-from requal.pipeline import Run
+from requal.monitoring.backfill import Backfill, history_shards, summary, within_calls
+from requal.monitoring.new_items import draw_more, traffic_shards
+from requal.pipeline.run import Run
 from requal.tasks.grade import grade_shards
 from requal.tasks.step import step
-from requal.upkeep.backfill import Backfill, history_shards, summary, within_calls
-from requal.upkeep.new_items import draw_more, traffic_shards
 
 
 def grade_traffic(run: Run) -> None:

@@ -5,8 +5,8 @@ import threading
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from requal.calls.call import Reply
 from requal.errors import InputError, Interrupted, quoted
+from requal.judges.calls.call import Reply
 from requal.judges.remote import PacketShard, grade_packets
 from requal.tasks.step import step
 

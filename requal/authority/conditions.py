@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from requal.authority.decisions import ProbeResult, Requirement, Result
 from requal.authority.requirements import bounds
 from requal.config.policy import Limits, Policy, Role
-from requal.measures.figures import Figures, Labellers, Status
+from requal.records.decisions import ProbeResult, Requirement, Result
+from requal.records.figures import Figures, Labellers, RequirementStatus
 from requal.stats.rates import REPORTED_ALPHA
 from requal.wording import counted, percent, slice_name
 
@@ -15,7 +15,7 @@ MIN_OVERLAP = 30
 
 
 @dataclass(frozen=True)
-class Circumstances:
+class JudgeContext:
     """What is known of a judge on a criterion, beside its figures."""
 
     recorded: bool = True
@@ -25,7 +25,7 @@ class Circumstances:
 
 
 def conditions(
-    role: Role, figures: Figures, within: Sequence[Result], known: Circumstances, policy: Policy
+    role: Role, figures: Figures, within: Sequence[Result], known: JudgeContext, policy: Policy
 ) -> Iterator[Requirement]:
     """`within` are the decided slices that lie inside this one."""
     limits, support = policy.limits(role), figures.support
@@ -47,7 +47,7 @@ def conditions(
         yield from _for_release(figures, within, known.probes)
 
 
-def _is(name: str, status: Status, reason: str) -> Requirement:
+def _is(name: str, status: RequirementStatus, reason: str) -> Requirement:
     return Requirement(name=name, status=status, reason=reason)
 
 
@@ -89,7 +89,7 @@ def _required_probe(name: str, probes: Sequence[ProbeResult]) -> Requirement:
     return _from_probe(result, "met" if result.outcome in ("within_threshold", "flagged") else "undecided")
 
 
-def _from_probe(result: ProbeResult, status: Status) -> Requirement:
+def _from_probe(result: ProbeResult, status: RequirementStatus) -> Requirement:
     opening = f"the {result.probe} probe is {'pending' if result.pending else result.outcome}".replace("_", " ")
     return _is(f"{result.probe}_probe", status, f"{opening}: {result.reason}")
 

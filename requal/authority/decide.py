@@ -4,18 +4,23 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from requal.authority.conditions import Circumstances, conditions
-from requal.authority.decisions import Decision, Outcome, Requirement, Result
-from requal.authority.looks import BY_MODEL, GROWTH, Look, alpha_of, is_due, support_of
-from requal.authority.requirements import further, label_requirements
+from requal.authority.conditions import JudgeContext, conditions
+from requal.authority.looks import BY_MODEL, GROWTH, Look, is_due, support_of
+from requal.authority.requirements import extra_labels, label_requirements
 from requal.config.policy import ROLES, Policy, Role
-from requal.measures.figures import Figures, Slice, Status
+from requal.records.decisions import Decision, Outcome, Requirement, Result
+from requal.records.figures import Figures, RequirementStatus, Slice
+from requal.stats.looks import alpha_of
 from requal.wording import counted
 
 LookKey = tuple[str, str | None, str, str, Role]
 """Judge, version, criterion, slice as JSON, and role."""
 
-OUTCOMES: dict[Status, Outcome] = {"met": "qualified", "undecided": "inconclusive", "failed": "not_qualified"}
+OUTCOMES: dict[RequirementStatus, Outcome] = {
+    "met": "qualified",
+    "undecided": "inconclusive",
+    "failed": "not_qualified",
+}
 
 
 def slice_key(part: Slice) -> str:
@@ -29,7 +34,7 @@ class Decider:
         self.policy, self.earlier = policy, earlier or {}
         self.taken: dict[LookKey, Look] = {}
 
-    def decide(self, figures: Sequence[Figures], known: Mapping[tuple[str, str], Circumstances]) -> list[Result]:
+    def decide(self, figures: Sequence[Figures], known: Mapping[tuple[str, str], JudgeContext]) -> list[Result]:
         """`figures` list each judge and criterion's slices from the widest to the narrowest."""
         results: list[Result] = []
         for subject, group in groupby(figures, key=lambda part: (part.judge, part.criterion)):
@@ -40,7 +45,7 @@ class Decider:
             results += decided
         return results
 
-    def _decide_slice(self, figures: Figures, within: Sequence[Result], known: Circumstances) -> Result:
+    def _decide_slice(self, figures: Figures, within: Sequence[Result], known: JudgeContext) -> Result:
         decisions: dict[Role, Decision] = {"exploration": Decision(outcome="qualified")}
         so_far: list[Requirement] = []
         for role in ROLES[1:]:
@@ -75,7 +80,7 @@ class Decider:
         counts = due or label_set == last.label_set
         if counts and (taken := Look(look, support, status, label_set)) != last:
             self.taken[key] = taken
-        wait = further(figures.support.labelled, GROWTH * support / max(support_of(figures), 1)) if look else None
+        wait = extra_labels(figures.support.labelled, GROWTH * support / max(support_of(figures), 1)) if look else None
         if status == "met" and not counts and last.outcome != "met":
             reason = "the labelled failures must grow by half before the figures count again"
             reason = reason if look else "there are too few labels for a first counted look"
@@ -87,7 +92,7 @@ class Decider:
         return Decision(outcome=OUTCOMES[status], requirements=requirements, look=look, provisional=provisional)
 
 
-def _status(requirements: Iterable[Requirement]) -> Status:
+def _status(requirements: Iterable[Requirement]) -> RequirementStatus:
     found = {requirement.status for requirement in requirements}
     return "failed" if "failed" in found else "undecided" if "undecided" in found else "met"
 

@@ -1,18 +1,15 @@
-"""`requal gate`: may this judge be used for this, now? It reads the config and requal.lock, and nothing else."""
+"""Whether requal.lock lets a judge be used for a role now, and if not, why."""
 
-import os
 from collections.abc import Mapping
 from datetime import datetime
-from pathlib import Path
 from typing import Literal
 
-from requal.authority.grants import Grant, Scope, revocation_of
-from requal.clock import in_utc
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
 from requal.errors import InputError, quoted, suggest
 from requal.judges.versions import judge_version
-from requal.store.lockfile import LOCK_NAME, LockFile
+from requal.records.grants import Grant, Scope, revocation_of
+from requal.records.lock import LOCK_NAME, LockFile
 from requal.wording import slice_name
 
 Why = Literal[
@@ -39,23 +36,6 @@ class Gate(Scope):
     reason: str
     grant: Grant | None
     """The grant that was found, live or not. `exploration` needs none."""
-
-
-def gate(
-    project: str | os.PathLike[str] = ".",
-    *,
-    judge: str,
-    criterion: str | None = None,
-    role: Role,
-    slice: Mapping[str, str] | None = None,
-    allow_synthetic: bool = False,
-    now: datetime | None = None,
-) -> Gate:
-    """Whether the judge, as it is configured now, holds a live grant. A slice needs a grant of its own."""
-    config = Project(Path(project))
-    lock = LockFile.read(config.root)
-    scope = scope_of(config, lock, judge, criterion, role, slice)
-    return answer(config, lock, scope, in_utc(now), allow_synthetic=allow_synthetic)
 
 
 def scope_of(

@@ -3,11 +3,12 @@
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 
-from requal.authority.decisions import Result
-from requal.authority.grants import IN_FORCE, Figure, Grant, Refusal, Scope
 from requal.authority.ledger import FIGURES, Event
 from requal.config.policy import ROLES, Policy, Role
-from requal.measures.figures import Measure, Slice
+from requal.records.base import Measure
+from requal.records.decisions import Result
+from requal.records.figures import Slice
+from requal.records.grants import IN_FORCE, Figure, Grant, Refusal, Scope
 
 RENEWS_UNDECIDED = {"false_pass", "false_block", "agreement", "coverage", "kappa", "look", "ranking", "every_slice"}
 """An interval that has come to straddle its limit is no failure. Evidence that is missing stops a renewal."""
@@ -25,7 +26,7 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Footing:
+class CheckStatus:
     """What the checks say of one judge version and criterion."""
 
     vouched_at: datetime | None
@@ -43,7 +44,7 @@ class Granting:
     synthetic: bool
 
     def change(
-        self, held: Grant | None, result: Result, role: Role, footing: Footing, *, revoked: bool
+        self, held: Grant | None, result: Result, role: Role, footing: CheckStatus, *, revoked: bool
     ) -> tuple[Event, Grant] | None:
         """What becomes of one role on one slice. An outage changes nothing."""
         held = held if held and held.state in IN_FORCE else None
@@ -94,7 +95,7 @@ def shortfall(result: Result, role: Role) -> str:
     return next((part.reason for part in needed if part.status == status), "")
 
 
-def refusals(result: Result, footing: Footing, above: int) -> list[Refusal]:
+def refusals(result: Result, footing: CheckStatus, above: int) -> list[Refusal]:
     """Why the roles above rank `above` have no grant: one entry wherever the outcome changes."""
     found: list[Refusal] = []
     for role in ROLES[above + 1 :]:
@@ -108,7 +109,7 @@ def refusals(result: Result, footing: Footing, above: int) -> list[Refusal]:
     return found
 
 
-def _fault(result: Result, role: Role, footing: Footing) -> str:
+def _fault(result: Result, role: Role, footing: CheckStatus) -> str:
     if fault := next((fault for fault in footing.faults if fault.touches(result.slice)), None):
         return fault.reason
     return shortfall(result, role) if result.supports[role] == "not_qualified" else ""

@@ -6,11 +6,12 @@ from itertools import groupby
 from typing import Any, Literal
 
 from requal.authority.decide import slice_key
-from requal.authority.grants import Grant, Revocation, Scope
 from requal.clock import in_utc
+from requal.errors import InputError
+from requal.records.grants import Grant, Revocation, Scope
 from requal.store.store import stored_time
 from requal.store.tables import LEDGER
-from requal.workspace import Workspace
+from requal.store.workspace import Workspace
 
 Event = Literal["grant", "proposal", "approval", "renewal", "update", "suspension", "expiry", "replacement"]
 FIGURES = {"false_pass", "false_block", "coverage"}
@@ -86,3 +87,8 @@ def _condensed(grants: Iterable[Grant]) -> list[Grant]:
     ordered = sorted(grants, key=lambda grant: grant.key)
     alike = groupby(ordered, key=lambda grant: grant.model_dump(exclude={"role", "run"}))
     return [list(group)[-1] for _, group in alike]
+
+
+def check_signature(by: str, reason: str) -> None:
+    if not by.strip() or not reason.strip():
+        raise InputError("the ledger records who did this, and why.", "Give a name to --by and words to --reason.")

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from requal.authority.requirements import bounds, enough_labels
 from requal.config.policy import ROLES, Policy, Role
-from requal.measures.figures import Figures, Status
+from requal.records.figures import Figures, RequirementStatus
+from requal.stats.looks import alpha_of
 
-TOTAL_ALPHA = 0.05
 GROWTH = 1.5
 BY_MODEL = "model:"
 """Begins the label set of a look at a model's labels."""
@@ -18,13 +18,8 @@ class Look:
 
     look: int = 0
     support: int = 0
-    outcome: Status = "undecided"
+    outcome: RequirementStatus = "undecided"
     label_set: str | None = None
-
-
-def alpha_of(look: int) -> float:
-    """All looks together spend no more than TOTAL_ALPHA."""
-    return float(TOTAL_ALPHA / 2 ** max(look, 1))
 
 
 def support_of(figures: Figures) -> int:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from requal.authority.decisions import Requirement
 from requal.config.policy import Limits, Policy
-from requal.measures.figures import Figures, Measure, Status
+from requal.records.base import Measure
+from requal.records.decisions import Requirement
+from requal.records.figures import Figures, RequirementStatus
 from requal.stats.rates import REPORTED_ALPHA, Rate
 from requal.wording import counted, percent
 
@@ -41,7 +42,7 @@ class Bound:
             return None
         return (rate.complement(), 1 - self.limit) if self.name in FLOORS else (rate, self.limit)
 
-    def status(self, alpha: float, fail_alpha: float = REPORTED_ALPHA) -> Status:
+    def status(self, alpha: float, fail_alpha: float = REPORTED_ALPHA) -> RequirementStatus:
         """Later looks make a limit harder to meet, but never harder to fail."""
         if self.faults is None:
             return "undecided"
@@ -118,7 +119,7 @@ def growth_until(settled: Callable[[float], bool]) -> float | None:
     return GROWTHS[first] if first < len(GROWTHS) else None
 
 
-def further(labelled: int, factor: float | None) -> int | None:
+def extra_labels(labelled: int, factor: float | None) -> int | None:
     return None if factor is None else max(1, math.ceil((factor - 1) * labelled))
 
 
@@ -136,7 +137,7 @@ def _bounded(bound: Bound, labelled: int, alpha: float, next_alpha: float) -> Re
         else:
             requirement.leaning = "failed"
             factor = growth_until(lambda factor: rate.grown(factor).lower() > limit)
-        requirement.more_labels = further(labelled, factor)
+        requirement.more_labels = extra_labels(labelled, factor)
     return requirement
 
 
@@ -154,7 +155,7 @@ def _kappa(figures: Figures, floor: float, waiver: list[Requirement]) -> Require
         return _point("kappa", False, reason, floor)
     leaning: Literal["met", "failed"] = "failed"
     growth = ((kappa.upper - kappa.value) / (floor - kappa.value)) ** 2
-    more = further(figures.support.labelled, growth if growth <= MAX_GROWTH else None)
+    more = extra_labels(figures.support.labelled, growth if growth <= MAX_GROWTH else None)
     if "failed" not in waived and (to_fail := [part.more_labels for part in waiver if part.leaning == "failed"]):
         # The floor only fails once its waiver has.
         soonest = min(filter(None, to_fail), default=None)

@@ -8,7 +8,7 @@ from requal.config.yaml_files import setting_error
 from requal.errors import quoted
 from requal.hashing import digest
 from requal.judges.versions import question_of
-from requal.store.lockfile import LockFile
+from requal.records.lock import LockFile
 
 
 def check_rubrics(project: Project, lock: LockFile) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from requal.authority.conditions import Circumstances
+from requal.authority.conditions import JudgeContext
 from requal.authority.decide import Decider
-from requal.authority.decisions import ProbeResult, Result
 from requal.authority.looks import Look
 from requal.judges.versions import is_recorded, runs_warm
-from requal.measures.figures import Metrics
+from requal.records.decisions import ProbeResult, Result
+from requal.records.figures import Metrics
 from requal.store.tables import LEDGER
-from requal.workspace import Workspace
+from requal.store.workspace import Workspace
 
 LOOK_KEY = ("judge", "judge_version", "criterion", "slice", "role")
 
@@ -21,7 +21,7 @@ def decide_store(space: Workspace, metrics: Metrics, probes: Sequence[ProbeResul
     earlier = {tuple(row[name] for name in LOOK_KEY): Look(**row["last"]) for row in space.db.rows("ledger/last_looks")}
     labellers = {found.criterion: found for found in metrics.labellers}
     known = {
-        (judge.name, criterion.id): Circumstances(
+        (judge.name, criterion.id): JudgeContext(
             recorded=is_recorded(project, judge),
             warm=runs_warm(project, judge),
             probes=[probe for probe in probes if (probe.judge, probe.criterion) == (judge.name, criterion.id)],

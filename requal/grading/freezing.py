@@ -6,7 +6,7 @@ from requal.config.judges import Judge
 from requal.config.rubric import Criterion, Example
 from requal.grading.grading import Grading
 from requal.judges.versions import consulted
-from requal.workspace import Workspace
+from requal.store.workspace import Workspace
 
 
 def freeze(grading: Grading) -> None:
@@ -19,7 +19,7 @@ def freeze(grading: Grading) -> None:
             if (wanted or frozen.examples) and not holds:
                 space.lock.freeze(judge.name, criterion.id, **_examples(space, criterion, wanted))
                 space.save_lock()
-                grading.fingerprint()
+                grading.rebuild_engine()
 
 
 def shown_examples(space: Workspace, judge: Judge) -> list[str]:

@@ -14,16 +14,16 @@ from requal.errors import quoted
 from requal.files import write_text
 from requal.grading.progress import ProgressLog
 from requal.hashing import digest
-from requal.intake.ingest import Ingest
-from requal.intake.recorded import PARTS, Reading, readings
+from requal.ingest.items import Ingest
+from requal.ingest.recorded import PARTS, Reading, readings
 from requal.judges.engine import Engine
 from requal.judges.jobs import Job, Judgment
 from requal.judges.remote import Remote
 from requal.judges.thresholds import thresholds_for
 from requal.judges.versions import judge_versions
-from requal.report.audit import Calls
+from requal.records.base import Calls
 from requal.store.tables import JUDGMENTS
-from requal.workspace import Workspace
+from requal.store.workspace import Workspace
 
 SHARD_SIZE = 5000
 VERSIONS = dict.fromkeys(("judge", "criterion", "judge_version"), "VARCHAR")
@@ -55,7 +55,7 @@ class Grading:
         self.versions: dict[tuple[str, str], str] = {}
 
     def __enter__(self) -> Self:
-        self.fingerprint()
+        self.rebuild_engine()
         return self
 
     def __exit__(self, *details: object) -> None:
@@ -65,9 +65,9 @@ class Grading:
     def use_workers(self, remote: Remote) -> None:
         """Without this, a judge that names a scheduler runs in this process."""
         self._remote = remote
-        self.fingerprint()
+        self.rebuild_engine()
 
-    def fingerprint(self) -> None:
+    def rebuild_engine(self) -> None:
         """Fix each judge's version. Call it again after freezing examples or thresholds."""
         space, project = self.space, self.space.project
         self._engines.close()

@@ -4,23 +4,23 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from requal.calls.broker import Broker
-from requal.calls.call import Call, Reply, Sender, Undelivered
 from requal.config.judges import ModelJudge, PythonJudge
 from requal.config.project import Project
 from requal.config.rubric import Criterion
 from requal.errors import quoted
 from requal.hashing import digest
+from requal.judges.calls.broker import Broker
+from requal.judges.calls.call import Call, Reply, Sender, Undelivered
 from requal.judges.combine import vote
-from requal.judges.grader import Grader, Question, failure
+from requal.judges.grader import Grader, JudgeQuestion, failure
 from requal.judges.jobs import Job, Judgment
 from requal.judges.packet import Packet
 from requal.judges.reading import Said, Unreadable, read
 from requal.judges.versions import asked_with
+from requal.records.lock import LockFile
 from requal.scale import unswap
-from requal.store.lockfile import LockFile
 
-Group = tuple[Criterion, ...]
+CriterionGroup = tuple[Criterion, ...]
 
 
 def pair_order(job: Job, seed: int, ballot: int = 0) -> str:
@@ -38,11 +38,11 @@ class CalledGrader(Grader):
         self._groups = {c.id: asked_with(project, judge, c) for c in project.criteria_of(judge)}
 
     @abstractmethod
-    def call(self, group: Group, packet: Packet, repeat: tuple[int, int]) -> Call:
+    def call(self, group: CriterionGroup, packet: Packet, repeat: tuple[int, int]) -> Call:
         """The call that asks about `group`. Another `repeat` (trial and ballot) makes it another call."""
 
     @abstractmethod
-    def said(self, reply: Reply, group: Group, criterion: Criterion, packet: Packet) -> Said:
+    def said(self, reply: Reply, group: CriterionGroup, criterion: Criterion, packet: Packet) -> Said:
         """What the reply says on one criterion. Raises Unreadable."""
 
     @property
@@ -59,11 +59,11 @@ class CalledGrader(Grader):
             cause = f"the budget limits money, and {quoted(self.judge.name)} has no price."
             raise self.project.judge_error(self.judge, "price", cause, f'Add one, such as "price: {example}".')
 
-    def plan(self, question: Question) -> Iterator[Call]:
+    def plan(self, question: JudgeQuestion) -> Iterator[Call]:
         for group in self._grouped(question):
             yield from (call for call, _, _ in self._ballots(question, group))
 
-    async def consider(self, question: Question) -> list[Judgment]:
+    async def consider(self, question: JudgeQuestion) -> list[Judgment]:
         ballots: dict[str, list[Judgment]] = {criterion.id: [] for criterion in question.criteria}
         for group in self._grouped(question):
             wanted = [criterion for criterion in group if criterion.id in ballots]
@@ -79,10 +79,10 @@ class CalledGrader(Grader):
                     ballots[criterion.id].append(self.judgment(question, criterion, order_shown=order, **fields))
         return [vote(ballots[criterion.id], criterion.scale) for criterion in question.criteria]
 
-    def _grouped(self, question: Question) -> Sequence[Group]:
+    def _grouped(self, question: JudgeQuestion) -> Sequence[CriterionGroup]:
         """The criteria of each call. A judge that grades together is always asked all that it ships with."""
         given = {criterion.id: criterion for criterion in question.job.criteria}
-        groups: dict[str, Group] = {}
+        groups: dict[str, CriterionGroup] = {}
         for criterion in question.criteria:
             shipped = self._groups[criterion.id]
             ids = [other.id for other in shipped]
@@ -92,7 +92,7 @@ class CalledGrader(Grader):
                 groups[ids[0]] = tuple(given.get(other.id, other) for other in shipped)
         return list(groups.values())
 
-    def _ballots(self, question: Question, group: Group) -> Iterator[tuple[Call, Packet, str | None]]:
+    def _ballots(self, question: JudgeQuestion, group: CriterionGroup) -> Iterator[tuple[Call, Packet, str | None]]:
         job, is_pair = question.job, group[0].design == "pairwise"
         for ballot in range(self.judge.votes):
             order = pair_order(job, self.project.settings.seed, ballot) if is_pair else None
@@ -100,7 +100,7 @@ class CalledGrader(Grader):
             yield self.call(group, packet, (job.trial, ballot)), packet, order
 
     def _read(
-        self, reply: Reply, group: Group, criterion: Criterion, packet: Packet, order: str | None
+        self, reply: Reply, group: CriterionGroup, criterion: Criterion, packet: Packet, order: str | None
     ) -> dict[str, Any]:
         try:
             if reply.fault:

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from requal.calls.call import Call
 from requal.config.judges import PERSON, CascadeJudge, PanelJudge, Stage
 from requal.config.project import Project
 from requal.config.rubric import Criterion
+from requal.judges.calls.call import Call
 from requal.judges.combine import panel, totals
-from requal.judges.grader import Grader, Question, failure
+from requal.judges.grader import Grader, JudgeQuestion, failure
 from requal.judges.jobs import Judgment
 from requal.judges.thresholds import apply_thresholds
+from requal.records.lock import LockFile
 from requal.scale import ABSTAIN, ERROR, PASS
-from requal.store.lockfile import LockFile
 
 
 class RecordedGrader(Grader):
@@ -25,13 +25,13 @@ class RecordedGrader(Grader):
     def check(self, keys: bool) -> None:
         """Its columns are checked when the source is read."""
 
-    def plan(self, question: Question) -> Iterator[Call]:
+    def plan(self, question: JudgeQuestion) -> Iterator[Call]:
         return iter(())
 
-    async def answer(self, question: Question) -> list[Judgment]:
+    async def answer(self, question: JudgeQuestion) -> list[Judgment]:
         return await self.consider(question)  # Stored judgments have been through their thresholds.
 
-    async def consider(self, question: Question) -> list[Judgment]:
+    async def consider(self, question: JudgeQuestion) -> list[Judgment]:
         job, recorded = question.job, question.recorded[self.judge.name]
         return [
             replace(found, variant=job.variant, trial=job.trial, calls=found.calls or 1)
@@ -56,7 +56,7 @@ class CompositeGrader(Grader):
         for member in self.members:
             member.check(keys)
 
-    def plan(self, question: Question) -> Iterator[Call]:
+    def plan(self, question: JudgeQuestion) -> Iterator[Call]:
         for member in self.members:
             yield from member.plan(question)
 
@@ -64,7 +64,7 @@ class CompositeGrader(Grader):
 class PanelGrader(CompositeGrader):
     judge: PanelJudge
 
-    async def consider(self, question: Question) -> list[Judgment]:
+    async def consider(self, question: JudgeQuestion) -> list[Judgment]:
         by_member = [await member.answer(question) for member in self.members]
         return [
             self.own(panel(judgments, criterion.scale, self.judge.rule))
@@ -75,7 +75,7 @@ class PanelGrader(CompositeGrader):
 class CascadeGrader(CompositeGrader):
     judge: CascadeJudge
 
-    async def consider(self, question: Question) -> list[Judgment]:
+    async def consider(self, question: JudgeQuestion) -> list[Judgment]:
         trails: dict[str, list[Judgment]] = {criterion.id: [] for criterion in question.criteria}
         settled: dict[str, Judgment] = {}
         for stage, member in zip(self.judge.stages, self.members, strict=True):

@@ -9,16 +9,16 @@ from datetime import datetime
 from itertools import islice
 from typing import Any, Self
 
-from requal.calls.broker import Broker, Tally
-from requal.calls.cache import CACHE_NAME, CacheReader
 from requal.config.judges import CascadeJudge, ColumnJudge, Judge, PanelJudge, PythonJudge
 from requal.config.project import Project
 from requal.errors import InputError, Interrupted, quoted
+from requal.judges.calls.broker import Broker, CallCounts
+from requal.judges.calls.cache import CACHE_NAME, CacheReader
 from requal.judges.composite import CascadeGrader, PanelGrader, RecordedGrader
 from requal.judges.grader import Grader, Recorded
 from requal.judges.items import ItemGrader
 from requal.judges.jobs import Job, Judgment
-from requal.judges.progress import Estimate, Progress
+from requal.judges.progress import CallEstimate, Progress
 from requal.judges.pump import Pump, on_loop
 from requal.judges.python import PythonGrader
 from requal.judges.remote import Remote
@@ -26,9 +26,9 @@ from requal.judges.sources import functions_of
 from requal.judges.user_code import prints_to_stderr
 from requal.judges.versions import consulted
 from requal.judges.watch import Watch
-from requal.store.lockfile import LockFile
+from requal.records.lock import LockFile
 
-__all__ = ["Engine", "Estimate", "Progress"]
+__all__ = ["CallEstimate", "Engine", "Progress"]
 
 JOBS_PER_READ = 256
 # Replies are safe in the cache as they arrive, so judgments can wait for a batch worth writing.
@@ -68,7 +68,7 @@ class Engine:
         on_loop(self._broker.close())
 
     @property
-    def calls(self) -> Tally:
+    def calls(self) -> CallCounts:
         return self._broker.tally
 
     def check(self, judge_name: str, *, keys: bool = True) -> None:
@@ -80,7 +80,7 @@ class Engine:
         """What would be sent, without keys: `url`, `headers` and `body`, or a function's `packet`."""
         return [call.sender.show(call) for call in self._item_grader(judge_name).plan(job)]
 
-    def estimate(self, judge_name: str, jobs: Iterable[Job]) -> Estimate:
+    def estimate(self, judge_name: str, jobs: Iterable[Job]) -> CallEstimate:
         items, seen = self._item_grader(judge_name), set()
         cached = input_tokens = output_tokens = 0
         cost: float | None = 0.0
@@ -94,7 +94,7 @@ class Engine:
                 output_tokens += call.output_tokens
                 price = call.price.of(call.input_tokens, call.output_tokens) if call.price else None
                 cost = None if cost is None or price is None else cost + price
-        return Estimate(len(seen), cached, input_tokens, output_tokens, cost)
+        return CallEstimate(len(seen), cached, input_tokens, output_tokens, cost)
 
     def grade(
         self, judge_name: str, jobs: Iterable[Job], sink: Callable[[list[Judgment]], None], *, total: int | None = None

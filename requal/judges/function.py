@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from requal.calls.call import DEFAULT_CONCURRENCY, Call, Reply
+from requal.judges.calls.call import DEFAULT_CONCURRENCY, Call, Reply
 from requal.judges.packet import Packet
 from requal.judges.reading import as_said
 from requal.judges.user_code import awaited, describe, in_thread

@@ -5,23 +5,23 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from requal.calls.call import Call
 from requal.config.judges import Judge
 from requal.config.project import Project
 from requal.config.rubric import Criterion
 from requal.content import Claim
+from requal.judges.calls.call import Call
 from requal.judges.jobs import Job, Judgment
 from requal.judges.thresholds import apply_thresholds, thresholds_for
 from requal.judges.versions import judge_version
+from requal.records.lock import LockFile
 from requal.scale import ERROR
-from requal.store.lockfile import LockFile
 
 Recorded = Mapping[tuple[str, str], Judgment]
 """A column judge's judgments, by revision and criterion."""
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class JudgeQuestion:
     """A job, narrowed to some of its criteria or to one claim."""
 
     job: Job
@@ -45,14 +45,14 @@ class Grader(ABC):
         """Raise InputError for what is wrong with it and needs no call to find."""
 
     @abstractmethod
-    async def consider(self, question: Question) -> list[Judgment]:
+    async def consider(self, question: JudgeQuestion) -> list[Judgment]:
         """One judgment for each criterion, in order, before thresholds."""
 
     @abstractmethod
-    def plan(self, question: Question) -> Iterator[Call]:
+    def plan(self, question: JudgeQuestion) -> Iterator[Call]:
         """Every call that the question could take."""
 
-    async def answer(self, question: Question) -> list[Judgment]:
+    async def answer(self, question: JudgeQuestion) -> list[Judgment]:
         judgments = await self.consider(question)
         if self.judge.thresholds is None:
             return judgments
@@ -62,7 +62,7 @@ class Grader(ABC):
             for judgment, band in zip(judgments, bands, strict=True)
         ]
 
-    def judgment(self, question: Question, criterion: Criterion, **found: Any) -> Judgment:
+    def judgment(self, question: JudgeQuestion, criterion: Criterion, **found: Any) -> Judgment:
         job, claim = question.job, question.claim.id if question.claim else None
         version = self.versions[criterion.id]
         return Judgment(

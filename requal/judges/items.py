@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from requal.calls.call import Call
 from requal.config.rubric import Criterion
+from requal.judges.calls.call import Call
 from requal.judges.claims import claims_of
 from requal.judges.combine import whole_item
-from requal.judges.grader import Grader, Question, Recorded, failure
+from requal.judges.grader import Grader, JudgeQuestion, Recorded, failure
 from requal.judges.jobs import Job, Judgment
 from requal.judges.packet import Packet
 from requal.judges.verified import load_check, verify
@@ -40,22 +40,22 @@ class ItemGrader:
                 for question in questions:
                     yield from self.grader.plan(question)
 
-    def _questions(self, job: Job, recorded: Mapping[str, Recorded]) -> Iterator[list[Question]]:
+    def _questions(self, job: Job, recorded: Mapping[str, Recorded]) -> Iterator[list[JudgeQuestion]]:
         """Lists of one question, or of one for each claim."""
         judged: list[Criterion] = []
         for criterion in job.criteria:
             if criterion.design == "claims":
                 claims = claims_of(job.content)
                 gradable = len(claims) <= MAX_CLAIMS and any(claim.material for claim in claims)
-                yield [Question(job, (criterion,), claim, recorded) for claim in (claims if gradable else (None,))]
+                yield [JudgeQuestion(job, (criterion,), claim, recorded) for claim in (claims if gradable else (None,))]
             elif criterion.verify or _lacks_a_side(job, criterion):
-                yield [Question(job, (criterion,), None, recorded)]
+                yield [JudgeQuestion(job, (criterion,), None, recorded)]
             else:
                 judged.append(criterion)
         if judged:
-            yield [Question(job, tuple(judged), None, recorded)]
+            yield [JudgeQuestion(job, tuple(judged), None, recorded)]
 
-    def _ungradable(self, question: Question) -> Judgment | None:
+    def _ungradable(self, question: JudgeQuestion) -> Judgment | None:
         job, criterion = question.job, question.criteria[0]
         if _lacks_a_side(job, criterion):
             return self.grader.judgment(question, criterion, **failure("the pair has no second answer"))
@@ -65,7 +65,7 @@ class ItemGrader:
             return self.grader.judgment(question, criterion, **failure(f"the item has over {MAX_CLAIMS} claims"))
         return self.grader.judgment(question, criterion, verdict=ABSTAIN, rationale="It makes no material claim.")
 
-    async def _answer(self, question: Question) -> list[Judgment]:
+    async def _answer(self, question: JudgeQuestion) -> list[Judgment]:
         criterion = question.criteria[0]
         if criterion.verify is None:
             return await self.grader.answer(question)

@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from requal.calls.call import Logprobs
 from requal.config.rubric import Criterion
+from requal.judges.calls.call import Logprobs
 from requal.judges.packet import spoken
 from requal.judges.reading import Said, Unreadable
 from requal.scale import FAIL, PASS, normal

@@ -7,16 +7,16 @@ import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from requal.calls.broker import Broker
-from requal.calls.call import Call, Reply, call_key
-from requal.calls.endpoint import Endpoint, Request
-from requal.calls.protocols import output_cap, request_body
 from requal.config.judges import ModelJudge
 from requal.config.project import Project
 from requal.config.rubric import Criterion
 from requal.content import Claim, Content
 from requal.errors import quoted
-from requal.judges.called import CalledGrader, Group
+from requal.judges.called import CalledGrader, CriterionGroup
+from requal.judges.calls.broker import Broker
+from requal.judges.calls.call import Call, Reply, call_key
+from requal.judges.calls.endpoint import Endpoint, HttpRequest
+from requal.judges.calls.protocols import output_cap, request_body
 from requal.judges.logprobs import with_probabilities
 from requal.judges.packet import Packet
 from requal.judges.parsing.by_function import function_verdict
@@ -29,7 +29,7 @@ from requal.judges.reading import Said, Unreadable, confidence_of
 from requal.judges.sources import template_text
 from requal.judges.templates import Template, TemplatePrompt
 from requal.judges.user_code import load_function
-from requal.store.lockfile import LockFile
+from requal.records.lock import LockFile
 
 _BYTES_PER_TOKEN = 4
 _TOKENS_PER_VERDICT = 100
@@ -73,12 +73,12 @@ class ModelGrader(CalledGrader):
         if keys and judged:
             _ = self._endpoint.address.headers
 
-    def call(self, group: Group, packet: Packet, repeat: tuple[int, int]) -> Call:
+    def call(self, group: CriterionGroup, packet: Packet, repeat: tuple[int, int]) -> Call:
         body = request_body(self.judge, self._prompt(group).render(packet))
         encoded, cap = json.dumps(body).encode(), output_cap(body)
         return Call(
             call_key(self._receiver, repeat, encoded),
-            Request(body, encoded),
+            HttpRequest(body, encoded),
             self._endpoint,
             self.judge.price,
             input_tokens=len(encoded) // _BYTES_PER_TOKEN,
@@ -86,7 +86,7 @@ class ModelGrader(CalledGrader):
             max_output_tokens=cap,
         )
 
-    def said(self, reply: Reply, group: Group, criterion: Criterion, packet: Packet) -> Said:
+    def said(self, reply: Reply, group: CriterionGroup, criterion: Criterion, packet: Packet) -> Said:
         asked = Asked(packet, criterion.scale, self.judge.values)
         text, parser = without_reasoning(reply.text, asked.graded), self.judge.parser
         if self._parse:
@@ -116,7 +116,7 @@ class ModelGrader(CalledGrader):
     def _receiver(self) -> list[str]:
         return [self._endpoint.address.shown_url, self.judge.version]
 
-    def _prompt(self, group: Group) -> RubricPrompt | TemplatePrompt:
+    def _prompt(self, group: CriterionGroup) -> RubricPrompt | TemplatePrompt:
         # By identity, since a probe alters a criterion and keeps its id. A prompt keeps its criteria alive.
         key = tuple(map(id, group))
         if prompt := self._prompts.get(key):

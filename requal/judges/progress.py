@@ -28,7 +28,7 @@ class Progress:
 
 
 @dataclass(frozen=True, slots=True)
-class Estimate:
+class CallEstimate:
     """Tokens and cost are for the calls still to make. A cascade is counted as if no item stopped early."""
 
     calls: int

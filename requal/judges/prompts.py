@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from requal.calls.protocols import Json, Prompt
 from requal.config.rubric import Criterion, Example
 from requal.content import Claim, Content
 from requal.hashing import digest
+from requal.judges.calls.protocols import Json, Prompt
 from requal.judges.packet import Packet, PacketCriterion, spoken
 
 Examples = Mapping[str, Sequence[Example]]

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 TICK_SECONDS = 0.25
 _starting = threading.Lock()
@@ -28,24 +28,24 @@ def _loop_of(pid: int) -> asyncio.AbstractEventLoop:
     return loop
 
 
-def on_loop(work: Coroutine[Any, Any, Result]) -> Result:
+def on_loop(work: Coroutine[Any, Any, Returned]) -> Returned:
     return asyncio.run_coroutine_threadsafe(work, _loop()).result()
 
 
-class Pump(Generic[Item, Result]):
+class Pump(Generic[Item, Returned]):
     """Keeps `width` items under way and about two batches in memory."""
 
-    def __init__(self, work: Callable[[Item], Awaitable[Result]], width: int) -> None:
+    def __init__(self, work: Callable[[Item], Awaitable[Returned]], width: int) -> None:
         self._work, self._width = work, width
         self._waiting: asyncio.Queue[Item] = asyncio.Queue()
-        self._finished: deque[Result] = deque()
+        self._finished: deque[Returned] = deque()
         self._workers: list[asyncio.Task[None]] = []
         self._wake = threading.Event()
         self._failure: BaseException | None = None
         self._busy = 0
         self._stopping = False
 
-    def run(self, batches: Iterator[list[Item]], take: Callable[[list[Result]], None]) -> None:
+    def run(self, batches: Iterator[list[Item]], take: Callable[[list[Returned]], None]) -> None:
         """Call `take` with what has finished, every tick. After a failure, work under way is finished first."""
         outstanding = 0
         batch = next(batches, None)
@@ -66,7 +66,7 @@ class Pump(Generic[Item, Result]):
         if self._failure:
             raise self._failure
 
-    def drain(self) -> list[Result]:
+    def drain(self) -> list[Returned]:
         return [self._finished.popleft() for _ in range(len(self._finished))]
 
     def stop(self, reason: BaseException) -> None:

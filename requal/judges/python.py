@@ -4,20 +4,20 @@ import inspect
 import json
 from functools import cached_property
 
-from requal.calls.broker import Broker
-from requal.calls.call import Call, Reply, Sender, call_key
 from requal.config.judges import PythonJudge
 from requal.config.project import Project
 from requal.config.rubric import Criterion
 from requal.errors import quoted
-from requal.judges.called import CalledGrader, Group
+from requal.judges.called import CalledGrader, CriterionGroup
+from requal.judges.calls.broker import Broker
+from requal.judges.calls.call import Call, Reply, Sender, call_key
 from requal.judges.function import FunctionSender, packet_fields
 from requal.judges.packet import Packet
 from requal.judges.reading import Said
 from requal.judges.remote import Remote, RemoteSender
 from requal.judges.sources import code_digest
 from requal.judges.user_code import load_function
-from requal.store.lockfile import LockFile
+from requal.records.lock import LockFile
 
 
 class PythonGrader(CalledGrader):
@@ -49,10 +49,10 @@ class PythonGrader(CalledGrader):
             raise self.project.judge_error(self.judge, "function", cause, "Make it take the packet alone.") from None
         self.require_price("{call: 0}")
 
-    def call(self, group: Group, packet: Packet, repeat: tuple[int, int]) -> Call:
+    def call(self, group: CriterionGroup, packet: Packet, repeat: tuple[int, int]) -> Call:
         request = json.dumps(packet_fields(packet), default=str).encode()
         return Call(call_key(self._identity, repeat, request), packet, self.sender, self.judge.price)
 
-    def said(self, reply: Reply, group: Group, criterion: Criterion, packet: Packet) -> Said:
+    def said(self, reply: Reply, group: CriterionGroup, criterion: Criterion, packet: Packet) -> Said:
         said: Said = json.loads(reply.text)
         return said

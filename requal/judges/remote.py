@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from requal.calls.call import Call, Reply
 from requal.config.judges import PythonJudge
 from requal.config.project import Project
+from requal.judges.calls.call import Call, Reply
 from requal.judges.function import FunctionSender
 from requal.judges.packet import Packet
 from requal.judges.sources import code_files

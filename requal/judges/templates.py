@@ -8,9 +8,9 @@ from typing import Any
 from jinja2 import StrictUndefined, TemplateSyntaxError, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from requal.calls.protocols import Prompt
 from requal.config.rubric import Criterion
 from requal.errors import InputError, quoted, suggest
+from requal.judges.calls.protocols import Prompt
 from requal.judges.packet import Packet, PacketCriterion
 from requal.judges.prompts import Examples, delimiter, example_label, example_packet, item_text, rubric_text
 from requal.judges.user_code import describe

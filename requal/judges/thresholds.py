@@ -2,8 +2,8 @@
 
 from requal.config.judges import Band, Judge
 from requal.config.rubric import Criterion
+from requal.records.lock import LockFile, Thresholds
 from requal.scale import ABSTAIN, FAIL, PASS
-from requal.store.lockfile import LockFile, Thresholds
 
 
 def thresholds_for(judge: Judge, criterion: Criterion, lock: LockFile, high_risk: bool) -> Band | Thresholds | None:

@@ -125,7 +125,7 @@ def _descriptor_redirected() -> Iterator[None]:
         os.close(saved)
 
 
-Outcome = tuple[Any, BaseException | None]
+CallOutcome = tuple[Any, BaseException | None]
 _IDLE_SECONDS = 5
 _chores: SimpleQueue[Callable[[], None]] = SimpleQueue()
 _idle_threads = threading.Semaphore(0)
@@ -134,15 +134,15 @@ _idle_threads = threading.Semaphore(0)
 async def in_thread(function: Callable[[Any], Any], argument: Any) -> Any:
     """Like asyncio.to_thread, but on daemon threads: a function that hangs cannot keep the process alive."""
     loop = asyncio.get_running_loop()
-    future: asyncio.Future[Outcome] = loop.create_future()
+    future: asyncio.Future[CallOutcome] = loop.create_future()
 
-    def settle(outcome: Outcome) -> None:
+    def settle(outcome: CallOutcome) -> None:
         if not future.done():
             future.set_result(outcome)
 
     def chore() -> None:
         try:
-            outcome: Outcome = (function(argument), None)
+            outcome: CallOutcome = (function(argument), None)
         except BaseException as error:
             outcome = (None, error)
         _idle_threads.release()

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from requal.calls.refusals import Refusals
 from requal.config.judges import ColumnJudge, Judge, ModelJudge
 from requal.config.project import Project
 from requal.config.rubric import Criterion
 from requal.hashing import digest
+from requal.judges.calls.refusals import Refusals
 from requal.judges.sources import code_digest, functions_of, template_text
-from requal.store.lockfile import LockFile
+from requal.records.lock import LockFile
 
 # Raise it with any change to the built-in prompt: a judge that is asked in other words is another judge.
 PROMPT_FORMAT = 1

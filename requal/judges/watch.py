@@ -9,7 +9,7 @@ from requal.errors import InputError, Interrupted, quoted
 from requal.hashing import file_digest
 from requal.judges.sources import code_files, functions_of
 from requal.judges.versions import consulted, judge_version
-from requal.store.lockfile import LockFile
+from requal.records.lock import LockFile
 
 
 class Watch:

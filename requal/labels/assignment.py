@@ -14,9 +14,9 @@ from requal.hashing import digest
 from requal.labels.forms.write import write_packet
 from requal.labels.packet import Entry, LabelPacket, Opinion, Purpose
 from requal.labels.resolution import material_claims
-from requal.measures.figures import Record
+from requal.records.base import Record
 from requal.store.tables import ASSIGNMENTS
-from requal.workspace import Workspace
+from requal.store.workspace import Workspace
 
 PREFIXES: dict[Purpose, str] = {"label": "round", "adjudication": "adjudication", "review": "review"}
 
@@ -146,3 +146,7 @@ def _entry(space: Workspace, row: dict[str, Any], question: Question, contents: 
         content = replace(content, output=content.output_b or "", output_b=content.output)
     claim = material_claims(whole).get(question.claim) if question.claim else None
     return Entry(row["token"], question.criterion, content, claim, question.opinions)
+
+
+class Packets(Record):
+    packets: list[WrittenPacket]

@@ -13,14 +13,14 @@ from requal.config.project import Project
 from requal.config.sources import LabelKind, LabelSource
 from requal.errors import InputError, quoted, suggest
 from requal.hashing import file_digest
-from requal.intake.checks import refuse_first, require_filled
-from requal.intake.contracts import enforce
-from requal.intake.words import filled_out, mapped, read_words
+from requal.ingest.checks import refuse_first, require_filled
+from requal.ingest.contracts import enforce
+from requal.ingest.words import filled_out, mapped, read_words
 from requal.labels.packet import Answer
 from requal.readers.tables import ROW, expand, read_table
 from requal.scale import normal, unswap
 from requal.store.store import stored_time
-from requal.workspace import Workspace
+from requal.store.workspace import Workspace
 
 TEXTS = (
     *("file", "file_digest", "id", "system", "epoch", "criterion", "criterion_version", "claim", "annotator"),

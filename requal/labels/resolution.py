@@ -6,7 +6,7 @@ from pathlib import Path
 from requal.content import Content
 from requal.judges.claims import claims_of
 from requal.store.tables import ANNOTATIONS
-from requal.workspace import Workspace
+from requal.store.workspace import Workspace
 
 CRITERIA = {"id": "VARCHAR", "version": "VARCHAR", "labels_from": "BIGINT"}
 MATERIAL_CLAIMS = {"revision": "VARCHAR", "claim": "VARCHAR", "n_material": "BIGINT"}

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from requal.authority.decisions import Result
 from requal.config.judges import ColumnJudge, Judge
 from requal.config.policy import Role
 from requal.config.project import Project
@@ -15,15 +14,17 @@ from requal.config.sources import Split
 from requal.errors import InputError, quoted, suggest
 from requal.judges.versions import judge_version
 from requal.labels.sizing import ASSUMED_PREVALENCE, bound, highest_provable, labels_for
-from requal.measures.evidence import BLANK
-from requal.measures.figures import Record, Slice
+from requal.records.base import Record
+from requal.records.decisions import Result
+from requal.records.figures import Slice
+from requal.slices import BLANK
 from requal.stats.sampling import raised_rates
 from requal.stats.tally import Mask
 from requal.store.tables import SAMPLES
+from requal.store.workspace import Workspace
 from requal.wording import slice_name
-from requal.workspace import Workspace
 
-Request = tuple[Slice, int]
+SampleRequest = tuple[Slice, int]
 """So many more items from this slice."""
 
 
@@ -49,7 +50,7 @@ def stratifying_judge(project: Project) -> Judge | None:
     return next((judge for judge in project.judges.values() if isinstance(judge, ColumnJudge)), None)
 
 
-def top_ups(results: Sequence[Result], role: Role) -> list[Request]:
+def top_ups(results: Sequence[Result], role: Role) -> list[SampleRequest]:
     """What would settle `role`: more of everything while a pooled figure is open, else more of the open slices."""
     needs: dict[tuple[tuple[str, str], ...], int] = {}
     ruled_out = {(r.judge, r.criterion) for r in results if not r.slice and r.supports[role] == "not_qualified"}
@@ -91,7 +92,7 @@ class Frame:
         project = self.space.project
         return max(labels_for(project.settings.policy, role, self._prevalence(name)) for name in project.criteria)
 
-    def draw(self, requests: Sequence[Request]) -> Round:
+    def draw(self, requests: Sequence[SampleRequest]) -> Round:
         space, rows = self.space, self._rows
         number = space.db.first("samples/last_round")["round"]
         draws, before = rows["draw"].to_numpy(), rows["rate"].to_numpy()

@@ -2,8 +2,8 @@
 
 import math
 
-from requal.authority.looks import alpha_of
 from requal.config.policy import ROLES, Policy, Role
+from requal.stats.looks import alpha_of
 from requal.stats.rates import Rate
 
 ASSUMED_PREVALENCE = 0.25

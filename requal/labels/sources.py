@@ -7,7 +7,7 @@ from requal.hashing import code_version, digest, file_digest
 from requal.labels.incoming import match_table
 from requal.readers.tables import expand
 from requal.store.tables import ANNOTATIONS
-from requal.workspace import Workspace
+from requal.store.workspace import Workspace
 
 
 class LabelImport:

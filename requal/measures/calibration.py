@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from requal.measures.design_figures import Calibration, ReliabilityBin, RiskPoint
 from requal.measures.evidence import Evidence, Subject
-from requal.measures.records import Measure
+from requal.records.base import Measure
+from requal.records.design_figures import Calibration, ReliabilityBin, RiskPoint
 from requal.stats.means import clustered_mean
 from requal.stats.ranks import auc
 from requal.stats.tally import Floats, Integers, Mask, Tally
@@ -15,13 +15,13 @@ from requal.stats.tally import Floats, Integers, Mask, Tally
 BINS = 10
 CURVE_POINTS = 50
 
-Source = Literal["score", "confidence"]
+ProbabilitySource = Literal["score", "confidence"]
 
 
-def probability_sources(evidence: Evidence) -> dict[Subject, Source]:
+def probability_sources(evidence: Evidence) -> dict[Subject, ProbabilitySource]:
     """On a pass or fail question a stated confidence has already become a score."""
     given = {row["judge"]: row for row in evidence.db.rows("measures/with_probabilities")}
-    sources: dict[Subject, Source] = {}
+    sources: dict[Subject, ProbabilitySource] = {}
     for subject in (subject for subject in evidence.subjects if subject.judge in given):
         if evidence.scales[subject.criterion].design in ("pointwise", "claims") and given[subject.judge]["scores"]:
             sources[subject] = "score"
@@ -30,7 +30,9 @@ def probability_sources(evidence: Evidence) -> dict[Subject, Source]:
     return sources
 
 
-def measure_calibration(evidence: Evidence, subject: Subject, source: Source, labelled: Tally) -> Calibration | None:
+def measure_calibration(
+    evidence: Evidence, subject: Subject, source: ProbabilitySource, labelled: Tally
+) -> Calibration | None:
     """`labelled` is the judge's pooled tally. None if no labelled item has a probability."""
     rows = evidence.db.arrays("measures/probabilities", **subject.scope, source=source)
     if not (items := len(rows["unit"])):

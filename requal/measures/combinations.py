@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from requal.config.judges import PERSON, CascadeJudge, Judge, PanelJudge
-from requal.measures.design_figures import Combination, Saving, Stop
 from requal.measures.evidence import Evidence, Subject
 from requal.measures.habits import share_by_cluster
 from requal.measures.paired import Marks, paired_difference, side_by_side
 from requal.measures.rates import NO_LABELS, NONE_DECIDED
-from requal.measures.records import Measure
+from requal.records.base import Measure
+from requal.records.design_figures import Combination, Saving, Stop
 from requal.stats.tally import Tally
 
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from requal.measures.calibration import measure_calibration, probability_sources
-from requal.measures.design_figures import Choice, Outlook, Projection
 from requal.measures.evidence import Evidence, Subject
-from requal.measures.figures import Metrics
 from requal.measures.ordinal import measure_orders, measure_ordinal
 from requal.measures.paired import MOST_JUDGES, compare_two, error_overlap, side_by_side
 from requal.measures.rates import at_threshold
+from requal.records.design_figures import Choice, Outlook, Projection
+from requal.records.figures import Metrics
 from requal.stats.tally import Tally
 
 

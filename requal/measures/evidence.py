@@ -17,13 +17,11 @@ from itertools import combinations
 from typing import Any
 
 from requal.errors import InputError, quoted
-from requal.measures.figures import Slice
+from requal.records.figures import Slice
 from requal.scale import Scale
+from requal.slices import BLANK, MAX_SLICE_VALUES, MAX_SLICES
 from requal.store.database import Database
 
-MAX_SLICE_VALUES = 200
-MAX_SLICES = 2000
-BLANK = "(blank)"
 OUTCOMES = {
     "criterion": "VARCHAR",
     "outcome": "VARCHAR",

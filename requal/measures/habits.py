@@ -3,8 +3,9 @@
 import numpy as np
 
 from requal.measures.evidence import Evidence, Subject
-from requal.measures.figures import Habits, Measure
 from requal.measures.rates import at_threshold
+from requal.records.base import Measure
+from requal.records.figures import Habits
 from requal.stats.association import correlation_interval
 from requal.stats.tally import Tally
 

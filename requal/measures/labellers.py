@@ -3,8 +3,9 @@
 import numpy as np
 
 from requal.measures.evidence import Evidence
-from requal.measures.figures import LabellerPair, Labellers, Measure
 from requal.measures.rates import agreement, kappa_measure, quadratic_kappa
+from requal.records.base import Measure
+from requal.records.figures import LabellerPair, Labellers
 from requal.stats.agreement import krippendorff_alpha, nominal_distances
 from requal.stats.association import cramers_v
 from requal.stats.tally import Tally

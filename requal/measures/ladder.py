@@ -7,16 +7,16 @@ from requal.config.project import Project
 from requal.judges.thresholds import thresholds_for
 from requal.judges.versions import asked_with, consulted, members_first
 from requal.measures.combinations import measure_combination, skipped_stages
-from requal.measures.design_figures import BandCost, Citations, Claims, FamilyGap, Usage
 from requal.measures.evidence import Evidence, Subject
-from requal.measures.figures import Metrics
 from requal.measures.habits import share_by_cluster
 from requal.measures.paired import Marks
 from requal.measures.rates import slice_measures
-from requal.measures.records import Measure
+from requal.records.base import Measure
+from requal.records.design_figures import BandCost, Citations, Claims, FamilyGap, Usage
+from requal.records.figures import Metrics
+from requal.records.lock import LockFile
 from requal.stats.means import difference
 from requal.stats.tally import Tally
-from requal.store.lockfile import LockFile
 
 
 def measure_ladder(evidence: Evidence, project: Project, lock: LockFile, metrics: Metrics) -> None:

@@ -7,13 +7,14 @@ import pyarrow as pa
 
 from requal.config.policy import PREVALENCES
 from requal.measures.designs import measure_designs
-from requal.measures.evidence import BLANK, Evidence, Subject
-from requal.measures.figures import Check, Disagreement, Figures, Metrics, Support
+from requal.measures.evidence import Evidence, Subject
 from requal.measures.habits import measure_habits
 from requal.measures.labellers import audit_labellers
 from requal.measures.rankings import rank_systems
 from requal.measures.rates import slice_measures
+from requal.records.figures import Disagreement, Figures, Metrics, RankingCheck, Support
 from requal.scale import Scale
+from requal.slices import BLANK
 from requal.stats.tally import Tally
 
 LISTED_DISAGREEMENTS = 100
@@ -87,7 +88,7 @@ def _disagreements(evidence: Evidence, listed: pa.Table) -> Iterator[Disagreemen
         yield Disagreement(**row, slice={name: value or BLANK for name, value in values})
 
 
-def _unranked_system(evidence: Evidence, scale: Scale, tallies: dict[int, Tally]) -> Check | None:
+def _unranked_system(evidence: Evidence, scale: Scale, tallies: dict[int, Tally]) -> RankingCheck | None:
     """A system on which the judge decided nothing drops out of the ranking, which must not excuse the judge."""
     systems = {
         evidence.slices[slice_id]["system"]: tally
@@ -97,10 +98,12 @@ def _unranked_system(evidence: Evidence, scale: Scale, tallies: dict[int, Tally]
     unranked = [name for name, tally in systems.items() if not (tally.verdict < len(scale.decisions)).any()]
     if scale.design == "pairwise" or len(systems) < 2 or not unranked:
         return None
-    return Check(status="undecided", reason=f"it decides no labelled item of {unranked[0]}, and so cannot rank it")
+    return RankingCheck(
+        status="undecided", reason=f"it decides no labelled item of {unranked[0]}, and so cannot rank it"
+    )
 
 
-def _ranking_check(evidence: Evidence, subject: Subject, slice_id: int, pooled: Check) -> Check | None:
+def _ranking_check(evidence: Evidence, subject: Subject, slice_id: int, pooled: RankingCheck) -> RankingCheck | None:
     if slice_id == 0 or "system" in evidence.slices[slice_id]:
         return pooled
     # Recorded verdicts stop short of the role that needs a ranking, and their tables can be huge.

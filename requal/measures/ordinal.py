@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from requal.measures.design_figures import Level, Orders, Ordinal
 from requal.measures.evidence import Evidence, Subject
 from requal.measures.rates import NONE_DECIDED
-from requal.measures.records import Measure
+from requal.records.base import Measure
+from requal.records.design_figures import Level, Orders, Ordinal
 from requal.stats.agreement import krippendorff_alpha
 from requal.stats.association import correlation_interval
 from requal.stats.ranks import spearman

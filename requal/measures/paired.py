@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from requal.measures.design_figures import ErrorOverlap, PairedComparison
 from requal.measures.evidence import Evidence
 from requal.measures.rates import at_threshold
-from requal.measures.records import Measure
+from requal.records.base import Measure
+from requal.records.design_figures import ErrorOverlap, PairedComparison
 from requal.scale import Scale
 from requal.stats.association import correlation_interval
 from requal.stats.means import clustered_mean

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from requal.measures.evidence import BLANK, Evidence, Subject
-from requal.measures.figures import Check, Measure, Ranking, ReversedPair, SystemRates
-from requal.stats.ranking import Scores, kendall_tau, separation, signs
+from requal.measures.evidence import Evidence, Subject
+from requal.records.base import Measure
+from requal.records.figures import Ranking, RankingCheck, ReversedPair, SystemRates
+from requal.slices import BLANK
+from requal.stats.ranking import TaskScores, kendall_tau, separation, signs
 from requal.stats.tally import Floats
 
 LISTED_PAIRS = 100
@@ -27,7 +29,7 @@ def rank_systems(evidence: Evidence, subject: Subject, slice_id: int = 0) -> Ran
         return None
     names = [names[position] for position in present]
     task = np.cumsum(np.r_[0, rows["cluster"][1:] != rows["cluster"][:-1]])
-    labels = Scores(task, system, rows["weight"], rows["by_labels"], len(names))
+    labels = TaskScores(task, system, rows["weight"], rows["by_labels"], len(names))
     verdicts = replace(labels, passing=rows["by_judge"])
 
     by_labels, by_judge, items = labels.rates(), verdicts.rates(), np.bincount(system, rows["n_items"])
@@ -55,10 +57,12 @@ def rank_systems(evidence: Evidence, subject: Subject, slice_id: int = 0) -> Ran
     )
 
 
-def _requirement(names: list[str], by_labels: Floats, judge_order: Floats, by_judge: Floats) -> Check:
+def _requirement(names: list[str], by_labels: Floats, judge_order: Floats, by_judge: Floats) -> RankingCheck:
     ahead = by_labels > 0
     for a, b in np.argwhere(ahead & (by_judge < 0))[:1]:
-        return Check(status="failed", reason=f"it clearly ranks {names[b]} above {names[a]}, against the labels")
+        return RankingCheck(status="failed", reason=f"it clearly ranks {names[b]} above {names[a]}, against the labels")
     for a, b in np.argwhere(ahead & (judge_order <= 0))[:1]:
-        return Check(status="undecided", reason=f"it does not rank {names[a]} above {names[b]}, as the labels do")
-    return Check(status="met", reason=f"it orders all {ahead.sum()} pairs of systems that the labels separate")
+        return RankingCheck(
+            status="undecided", reason=f"it does not rank {names[a]} above {names[b]}, as the labels do"
+        )
+    return RankingCheck(status="met", reason=f"it orders all {ahead.sum()} pairs of systems that the labels separate")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from requal.measures.figures import Measure
+from requal.records.base import Measure
 from requal.scale import Scale
 from requal.stats.agreement import kappa, nominal_distances, quadratic_distances
 from requal.stats.tally import Floats, Tally

@@ -9,9 +9,10 @@ from requal.files import write_text
 from requal.grading.grading import Grading
 from requal.judges.versions import is_recorded
 from requal.measures.evidence import Evidence, Subject
-from requal.measures.figures import CHECKPOINT, Metrics
 from requal.measures.ladder import measure_ladder
 from requal.measures.measure import measure
+from requal.records.base import CHECKPOINT
+from requal.records.figures import Metrics
 from requal.store.tables import SAMPLES
 
 

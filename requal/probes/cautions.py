@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from requal.config.project import Project
 from requal.judges.versions import consulted, runs_warm
 from requal.probes.families import kin_of
-from requal.report.audit import Caution
+from requal.records.audit import Caution
 
 
 def cautions(project: Project) -> Iterator[Caution]:

@@ -2,9 +2,9 @@
 
 import json
 
-from requal.authority.decisions import ProbeExample
 from requal.judges.packet import Packet
 from requal.probes.shape import Case
+from requal.records.decisions import ProbeExample
 
 SHOWN_CHARACTERS = 600
 ANSWERS = ("output", "answer A", "answer B")

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from requal.authority.decisions import ProbeExample
 from requal.hashing import digest
 from requal.judges.jobs import Job
 from requal.probes.bench import Bench, job_for
 from requal.probes.examples import example
-from requal.probes.sample import Sample
+from requal.probes.sample import ProbeSample
 from requal.probes.shape import Case, Contrast, Probe
+from requal.records.decisions import ProbeExample
 from requal.stats.agreement import Estimate
 from requal.stats.differences import net_rate
 
@@ -43,7 +43,7 @@ class Arm:
 
 
 class Experiment:
-    def __init__(self, bench: Bench, sample: Sample, plan: Plan, repeats: int) -> None:
+    def __init__(self, bench: Bench, sample: ProbeSample, plan: Plan, repeats: int) -> None:
         self._bench, self._sample, self._repeats = bench, sample, repeats
         self._contrasts = [(probe, case, contrast) for probe, pairs in plan.items() for case, contrast in pairs]
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from requal.authority.decisions import ProbeOutcome, ProbeResult
 from requal.config.judges import Judge
 from requal.config.project import Project
 from requal.config.rubric import Criterion
@@ -12,6 +11,7 @@ from requal.probes.bench import Bench
 from requal.probes.catalogue import SELF_PREFERENCE
 from requal.probes.outcomes import MIN_ITEMS, unmeasured
 from requal.probes.sample import SATURATED
+from requal.records.decisions import ProbeOutcome, ProbeResult
 from requal.stats.agreement import Estimate
 from requal.stats.differences import net_rate
 from requal.wording import counted

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from requal.authority.decisions import ProbeEffect, ProbeOutcome, ProbeResult
 from requal.errors import quoted
 from requal.probes.bench import Bench
 from requal.probes.catalogue import ABLATION, DRIFT
 from requal.probes.examples import example
 from requal.probes.experiment import Arm
-from requal.probes.sample import MIN_ROOM, RERUN_SIZE, Sample
+from requal.probes.sample import MIN_ROOM, RERUN_SIZE, ProbeSample
 from requal.probes.shape import Probe
+from requal.records.decisions import ProbeEffect, ProbeOutcome, ProbeResult
 from requal.stats.agreement import Estimate
 from requal.wording import counted, percent
 
@@ -31,7 +31,7 @@ def unmeasured(
     return ProbeResult(**names, outcome=outcome, threshold=probe.threshold, reason=reason, remedy=remedy, **more)
 
 
-def unanswered(bench: Bench, probe: Probe, sample: Sample) -> ProbeResult:
+def unanswered(bench: Bench, probe: Probe, sample: ProbeSample) -> ProbeResult:
     """For a judge that gave no verdict on any item as it is."""
     case = sample.cases[0]
     shown = example(case, case, "error", "error", bench.errors.get((case.revision, sample.variant)))
@@ -39,7 +39,7 @@ def unanswered(bench: Bench, probe: Probe, sample: Sample) -> ProbeResult:
     return unmeasured(bench, probe, "errored", reason, MEND, examples=[shown])
 
 
-def concluded(bench: Bench, probe: Probe, sample: Sample, arms: Sequence[Arm]) -> ProbeResult:
+def concluded(bench: Bench, probe: Probe, sample: ProbeSample, arms: Sequence[Arm]) -> ProbeResult:
     """A flagged result limits until `confirmed` clears it."""
     if unfinished := max(arms, key=lambda arm: arm.unfinished).unfinished:
         items = max(arm.items for arm in arms)
@@ -122,7 +122,7 @@ def _unsigned(arm: Arm) -> Arm:
     return replace(arm, effect=effect, details=details)
 
 
-def _blind(probe: Probe, sample: Sample, arm: Arm) -> tuple[str, str] | None:
+def _blind(probe: Probe, sample: ProbeSample, arm: Arm) -> tuple[str, str] | None:
     """Why a null would mean little, and what would help."""
     if arm.clusters < MIN_ITEMS:
         reason = f"it had {counted(arm.clusters, 'independent item')}, and needs {MIN_ITEMS}"

@@ -21,11 +21,11 @@ MIN_ROOM = 15
 """The fewest items that must be free to move. With 15, a 20-point bias moves at least one in 96% of samples."""
 SATURATED = 0.95
 
-Row = dict[str, Any]
+Candidate = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Sample:
+class ProbeSample:
     variant: str
     """The name under which its items are graded as they are, which also marks them as drawn."""
     cases: Sequence[Case]
@@ -44,7 +44,7 @@ class Sample:
         return times >= SATURATED * len(self.cases) and verdict not in ("A", "B")
 
 
-def first_sample(bench: Bench) -> Sample:
+def first_sample(bench: Bench) -> ProbeSample:
     """Half passes and half fails, where the data holds them."""
     size = bench.project.settings.probes.sample
     rows = _candidates(bench, FIRST, size)
@@ -63,7 +63,7 @@ def first_sample(bench: Bench) -> Sample:
     return _graded(bench, FIRST, _balanced(rows, size))
 
 
-def fresh_sample(bench: Bench, first: Sample, *, fails_first: bool) -> Sample | None:
+def fresh_sample(bench: Bench, first: ProbeSample, *, fails_first: bool) -> ProbeSample | None:
     """Other items for a rerun, or None if there are too few. A probe of rises learns nothing from a pass."""
     variant = "probe:rerun_fails" if fails_first else "probe:rerun"
     rows = _candidates(bench, variant, RERUN_SIZE, [case.revision for case in first.cases])
@@ -75,7 +75,7 @@ def fresh_sample(bench: Bench, first: Sample, *, fails_first: bool) -> Sample | 
     return _graded(bench, variant, leaning if fails_first else _balanced(rows, RERUN_SIZE))
 
 
-def _candidates(bench: Bench, variant: str, size: int, taken: Sequence[str] = ()) -> list[Row]:
+def _candidates(bench: Bench, variant: str, size: int, taken: Sequence[str] = ()) -> list[Candidate]:
     settings = bench.project.settings
     return bench.db.rows(
         "probes/candidates",
@@ -89,29 +89,29 @@ def _candidates(bench: Bench, variant: str, size: int, taken: Sequence[str] = ()
     )
 
 
-def _on(rows: Sequence[Row], *sides: str) -> list[Row]:
+def _on(rows: Sequence[Candidate], *sides: str) -> list[Candidate]:
     return [row for side in sides for row in rows if row["side"] == side]
 
 
-def _has_both(rows: Sequence[Row], least: int) -> bool:
+def _has_both(rows: Sequence[Candidate], least: int) -> bool:
     sides = Counter(row["side"] for row in rows)
     return sides["pick"] > 0 or min(sides["pass"], sides["fail"]) >= least
 
 
-def _balanced(rows: Sequence[Row], size: int) -> list[Row]:
+def _balanced(rows: Sequence[Candidate], size: int) -> list[Candidate]:
     in_turn = chain.from_iterable(zip_longest(_on(rows, "fail"), _on(rows, "pass")))
     return [*filter(None, in_turn), *_on(rows, "pick", "other", "error", "unknown")][:size]
 
 
-def _graded(bench: Bench, variant: str, rows: Sequence[Row]) -> Sample:
+def _graded(bench: Bench, variant: str, rows: Sequence[Candidate]) -> ProbeSample:
     """A verdict that the judge has already given comes from the cache."""
     cases = _cases(bench, sorted(rows, key=lambda row: row["revision"]))
     bench.ask(job_for(case, variant) for case in cases)
     verdicts = (bench.answers.get((case.revision, variant, 0), case.verdict) for case in cases)
-    return Sample(variant, [replace(case, verdict=verdict) for case, verdict in zip(cases, verdicts, strict=True)])
+    return ProbeSample(variant, [replace(case, verdict=verdict) for case, verdict in zip(cases, verdicts, strict=True)])
 
 
-def _cases(bench: Bench, rows: Sequence[Row]) -> list[Case]:
+def _cases(bench: Bench, rows: Sequence[Candidate]) -> list[Case]:
     contents = bench.space.contents(row["revision"] for row in rows)
     setup = Setup(bench.project, bench.judge, tuple(sorted({row["system"] for row in rows if row["system"]})))
     cases = []

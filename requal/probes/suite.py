@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from requal.authority.decisions import ProbeResult
 from requal.errors import quoted
 from requal.judges.user_code import describe, prints_to_stderr
 from requal.judges.versions import is_recorded
@@ -12,8 +11,9 @@ from requal.probes.experiment import Arm, Experiment
 from requal.probes.families import self_preference
 from requal.probes.outcomes import concluded, confirmed, is_over, unanswered, unmeasured
 from requal.probes.preconditions import Pairs, moved_check, reaches_judge
-from requal.probes.sample import FIRST, Sample, first_sample, fresh_sample
+from requal.probes.sample import FIRST, ProbeSample, first_sample, fresh_sample
 from requal.probes.shape import Probe
+from requal.records.decisions import ProbeResult
 
 REPEATS = 5
 RERUN_REPEATS = 2
@@ -69,7 +69,7 @@ def _run(bench: Bench, probes: Sequence[Probe]) -> Iterator[tuple[Probe, ProbeRe
     yield from results.items()
 
 
-def _prepared(bench: Bench, probe: Probe, sample: Sample) -> Pairs | ProbeResult:
+def _prepared(bench: Bench, probe: Probe, sample: ProbeSample) -> Pairs | ProbeResult:
     """The probe's contrasts, or why it cannot run."""
     if not sample.cases:
         reason = "there is no item outside the acceptance split"
@@ -89,13 +89,13 @@ def _prepared(bench: Bench, probe: Probe, sample: Sample) -> Pairs | ProbeResult
     return pairs
 
 
-def _pairs(probe: Probe, sample: Sample) -> Pairs:
+def _pairs(probe: Probe, sample: ProbeSample) -> Pairs:
     with prints_to_stderr():
         return [(case, contrast) for case in sample.cases for contrast in probe(case)]
 
 
 def _rerun(
-    bench: Bench, first: Sample, flagged: Mapping[Probe, Sequence[Arm]], fails_first: bool, repeats: int
+    bench: Bench, first: ProbeSample, flagged: Mapping[Probe, Sequence[Arm]], fails_first: bool, repeats: int
 ) -> dict[str, list[Arm]]:
     """Only the arms that were over the threshold run again."""
     sample, plan = fresh_sample(bench, first, fails_first=fails_first), dict[Probe, Pairs]()

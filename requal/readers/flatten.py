@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from requal.errors import InputError
-from requal.readers.records import Record
+from requal.readers.records import JsonRecord
 
 
 def flattened(
-    entries: Callable[[], Iterator[tuple[int, Record]]], flatten: Callable[[Record], Record], tool: str, path: Path
-) -> Iterator[tuple[int, Record]]:
+    entries: Callable[[], Iterator[tuple[int, JsonRecord]]],
+    flatten: Callable[[JsonRecord], JsonRecord],
+    tool: str,
+    path: Path,
+) -> Iterator[tuple[int, JsonRecord]]:
     for row, entry in entries():
         try:
             yield row, flatten(entry)
@@ -19,7 +22,7 @@ def flattened(
             raise InputError(cause, f"Export the log from {tool} again.", file=path, row=row) from None
 
 
-def add_grade(record: Record, name: str, verdict: object, **details: object) -> None:
+def add_grade(record: JsonRecord, name: str, verdict: object, **details: object) -> None:
     """Under a name that no other column has. Each detail becomes a column such as `name_score`."""
     taken = {key.casefold() for key in record}
     free, number = name, 1

@@ -12,7 +12,7 @@ from requal.readers.archives import open_zip, unpack
 from requal.readers.cells import as_text
 from requal.readers.flatten import add_grade, flattened, if_conversation
 from requal.readers.json_text import JsonError, parse_json
-from requal.readers.records import Record, Records
+from requal.readers.records import JsonRecord, Records
 from requal.readers.transcripts import normalise, question_and_answer
 from requal.scale import FAIL, PASS
 
@@ -26,7 +26,7 @@ def is_log(document: Any) -> bool:
     return type(document) is dict and "status" in document and type(document.get("eval")) is dict
 
 
-def from_document(log: Record, path: Path) -> Records:
+def from_document(log: JsonRecord, path: Path) -> Records:
     samples = log.get("samples")
     if not samples or type(samples) is not list:
         raise _no_samples(path)
@@ -44,7 +44,7 @@ def open_eval(path: Path) -> Records:
         return _records(partial(_samples, path), _member(archive, header, path), path)
 
 
-def _records(samples: Callable[[], Iterator[tuple[int, Record]]], log: Record, path: Path) -> Records:
+def _records(samples: Callable[[], Iterator[tuple[int, JsonRecord]]], log: JsonRecord, path: Path) -> Records:
     numbered = partial(flattened, samples, partial(_flat, log), "Inspect", path)
     return Records(numbered, {field: field for field in _ITEM_FIELDS})
 
@@ -60,7 +60,7 @@ def _member(archive: ZipFile, name: str, path: Path) -> Any:
         raise InputError(f"in {quoted(name)}, {error}.", "Copy the log again.", file=path) from None
 
 
-def _samples(path: Path) -> Iterator[tuple[int, Record]]:
+def _samples(path: Path) -> Iterator[tuple[int, JsonRecord]]:
     """In the order that Inspect shows them, not the order in which they finished."""
     with open_zip(path) as archive:
         folders: dict[str, set[str]] = {}
@@ -80,7 +80,7 @@ def _samples(path: Path) -> Iterator[tuple[int, Record]]:
             yield row, sample
 
 
-def _chunks(archive: ZipFile, folder: str, shell: Record, folders: dict[str, set[str]], path: Path) -> Record:
+def _chunks(archive: ZipFile, folder: str, shell: JsonRecord, folders: dict[str, set[str]], path: Path) -> JsonRecord:
     """The parts that the chunked layout keeps beside a sample, in files named by the index of their first element."""
 
     def sequence(kind: str) -> list[Any]:
@@ -95,7 +95,7 @@ def _chunks(archive: ZipFile, folder: str, shell: Record, folders: dict[str, set
     }
 
 
-def _flat(log: Record, sample: Record) -> Record:
+def _flat(log: JsonRecord, sample: JsonRecord) -> JsonRecord:
     kept = {key: sample.get(key) for key in ("input", "target", "messages", "output", "scores", "metadata")}
     kept = _attached(kept, sample.get("attachments") or {})
     question, output = kept["input"], kept["output"] or {}
@@ -129,7 +129,7 @@ def _attached(value: Any, attachments: dict[str, str]) -> Any:
     return value
 
 
-def _add_score(record: Record, scorer: str, score: Record) -> None:
+def _add_score(record: JsonRecord, scorer: str, score: JsonRecord) -> None:
     # A score that someone corrected keeps the scorer's own first. The correction is not to the scorer's credit.
     score = (score.get("history") or [score])[0]
     explanation = score.get("explanation")

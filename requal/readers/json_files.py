@@ -10,7 +10,7 @@ from requal.readers import inspect_logs, promptfoo
 from requal.readers.json_lines import line_parts, numbered_lines
 from requal.readers.json_text import JsonError, parse_json
 from requal.readers.limits import DOCUMENT_BYTES
-from requal.readers.records import Record, Records, not_an_object
+from requal.readers.records import JsonRecord, Records, not_an_object
 from requal.readers.text_files import lines, open_text
 
 LINE_SUFFIXES = (".jsonl", ".ndjson")
@@ -77,7 +77,7 @@ def _arrays(value: Any, prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
         yield from _arrays(inner, f"{prefix}{key}.")
 
 
-def _elements(array: list[Any], path: Path) -> Iterator[tuple[int, Record]]:
+def _elements(array: list[Any], path: Path) -> Iterator[tuple[int, JsonRecord]]:
     for row, record in enumerate(array, 1):
         if type(record) is dict:
             yield row, record

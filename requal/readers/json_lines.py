@@ -18,7 +18,7 @@ from requal.errors import InputError
 from requal.readers.cells import ROW, bytes_array, column_text, matching
 from requal.readers.json_text import JsonError, parse_json
 from requal.readers.names import loose, splits
-from requal.readers.records import Part, Record, not_an_object, parts_of
+from requal.readers.records import JsonRecord, Part, not_an_object, parts_of
 from requal.readers.text_files import decoding, line_blocks
 
 _TYPES = {
@@ -40,7 +40,7 @@ class _Irregular(Exception):
     """Only Python can read this."""
 
 
-def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, Record]]:
+def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, JsonRecord]]:
     row = 1
     for block in line_blocks(path, encoding):
         lines = block.splitlines()
@@ -66,7 +66,7 @@ def line_parts(path: Path, encoding: str, names: Collection[str]) -> Iterator[Pa
             routes = None
 
 
-def _parsed(lines: list[bytes], start: int, path: Path, encoding: str) -> Iterator[tuple[int, Record]]:
+def _parsed(lines: list[bytes], start: int, path: Path, encoding: str) -> Iterator[tuple[int, JsonRecord]]:
     for row, line in enumerate(lines, start):
         try:
             record = parse_json(line)

@@ -7,7 +7,7 @@ from typing import Any
 
 from requal.readers.cells import as_text
 from requal.readers.flatten import add_grade, flattened, if_conversation
-from requal.readers.records import Record, Records
+from requal.readers.records import JsonRecord, Records
 from requal.readers.transcripts import question_and_answer, read_messages
 from requal.scale import FAIL, PASS
 
@@ -21,11 +21,11 @@ def is_result(record: Any) -> bool:
     return type(record) is dict and record.keys() >= {"testIdx", "promptIdx", "prompt", "provider"}
 
 
-def from_results(results: Callable[[], Iterator[tuple[int, Record]]], path: Path) -> Records:
+def from_results(results: Callable[[], Iterator[tuple[int, JsonRecord]]], path: Path) -> Records:
     return Records(partial(flattened, results, _flat, "promptfoo", path), {field: field for field in _ITEM_FIELDS})
 
 
-def _flat(result: Record) -> Record:
+def _flat(result: JsonRecord) -> JsonRecord:
     provider = result["provider"].get("label") or result["provider"]["id"]
     prompt = _prompt_name(result)
     output = as_text((result.get("response") or {}).get("output"))
@@ -51,7 +51,7 @@ def _flat(result: Record) -> Record:
     return record
 
 
-def _prompt_name(result: Record) -> str:
+def _prompt_name(result: JsonRecord) -> str:
     """Its label, unless that is the whole template."""
     label: str = result["prompt"].get("label") or ""
     is_name = 0 < len(label) <= 60 and "\n" not in label
@@ -65,7 +65,7 @@ def _asked(prompt: str) -> list[dict[str, Any]]:
         return [{"role": "user", "content": prompt}]
 
 
-def _add_rubric(record: Record, component: Record) -> None:
+def _add_rubric(record: JsonRecord, component: JsonRecord) -> None:
     assertion, passed, reason = component["assertion"], component.get("pass"), component.get("reason") or ""
     failed = (component.get("metadata") or {}).get("graderError") or reason.startswith(_GRADER_FAILURES)
     verdict = None if failed or type(passed) is not bool else PASS if passed else FAIL

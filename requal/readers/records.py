@@ -12,7 +12,7 @@ from requal.errors import InputError
 from requal.readers.cells import ROW, integer_array, is_blank, text_array
 from requal.readers.paths import dotted_paths, pluck_from_objects
 
-Record = dict[str, Any]
+JsonRecord = dict[str, Any]
 Part = dict[str, pa.Array]
 """Some rows: ROW, and each wanted field that they have."""
 _BATCH = 1000
@@ -20,7 +20,7 @@ _BATCH = 1000
 
 @dataclass(frozen=True)
 class Records:
-    numbered: Callable[[], Iterator[tuple[int, Record]]]
+    numbered: Callable[[], Iterator[tuple[int, JsonRecord]]]
     item_columns: Mapping[str, str] = field(default_factory=dict)
     """For an eval log, the column of each field of an item."""
     parts: Callable[[Collection[str]], Iterator[Part]] | None = None
@@ -42,7 +42,7 @@ class Records:
         return list(dict.fromkeys(found))
 
 
-def parts_of(numbered: Iterator[tuple[int, Record]], names: Collection[str], file: Path) -> Iterator[Part]:
+def parts_of(numbered: Iterator[tuple[int, JsonRecord]], names: Collection[str], file: Path) -> Iterator[Part]:
     filled = (pair for pair in numbered if not all(map(is_blank, pair[1].values())))
     while batch := list(islice(filled, _BATCH)):
         rows, objects = zip(*batch, strict=True)

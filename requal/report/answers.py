@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from requal.authority.decisions import Result
 from requal.config.policy import ROLES, Policy, Role
-from requal.measures.figures import Ranking
-from requal.report.audit import Answer, Audit
+from requal.records.audit import Audit, JudgeSummary
+from requal.records.decisions import Result
+from requal.records.figures import Ranking
 from requal.report.choosing import advise
 from requal.wording import counted, percent, slice_name
 
@@ -64,7 +64,7 @@ def _headline(judges: Sequence[Result], *, named: bool) -> str:
     return f"{opening} figures support {role_name(best.role)} ({USES[best.role]})."
 
 
-def _answer(parts: Sequence[Result], ranking: Ranking | None) -> Answer:
+def _answer(parts: Sequence[Result], ranking: Ranking | None) -> JudgeSummary:
     pooled, slices = parts[0], parts[1:]
     details = [*_held_back(pooled), *_ranking_details(ranking), *_slice_details(pooled, slices)]
     headline = f"supports {role_name(pooled.role)}{' only' if pooled.role == 'exploration' else ''}"
@@ -72,7 +72,9 @@ def _answer(parts: Sequence[Result], ranking: Ranking | None) -> Answer:
         headline += f"; it passes {percent(rate.value)} of failures (at most {percent(rate.upper)})"
     elif (rate := pooled.agreement).value is not None:
         headline += f"; it agrees on {percent(rate.value)} (at least {percent(rate.lower)})"
-    return Answer(judge=pooled.judge, criterion=pooled.criterion, role=pooled.role, headline=headline, details=details)
+    return JudgeSummary(
+        judge=pooled.judge, criterion=pooled.criterion, role=pooled.role, headline=headline, details=details
+    )
 
 
 def holds_back(result: Result) -> str:
@@ -98,7 +100,7 @@ def _held_back(result: Result) -> Iterator[str]:
         yield "The figures are provisional until the labelled failures have grown by half."
 
 
-def _probe_details(audit: Audit, answer: Answer) -> Iterator[str]:
+def _probe_details(audit: Audit, answer: JudgeSummary) -> Iterator[str]:
     probes = [p for p in audit.probes if (p.judge, p.criterion) == (answer.judge, answer.criterion)]
     for probe in probes:
         if probe.outcome in ("flagged", "void", "errored") and not any(probe.reason in told for told in answer.details):

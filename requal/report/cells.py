@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from requal.measures.figures import Measure
+from requal.records.base import Measure
 from requal.wording import percent
 
-Format = Callable[[float | None], str]
+CellFormat = Callable[[float | None], str]
 
 SIGNS = {"good": "✓", "open": "?", "bad": "✗", "none": "·"}
 """Each tone has a sign and a word beside its colour."""
@@ -38,11 +38,11 @@ def amount(value: float | None) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
-def interval(measure: Measure, form: Format = percent) -> str:
+def interval(measure: Measure, form: CellFormat = percent) -> str:
     return "" if measure.lower is None else f"{form(measure.lower)} to {form(measure.upper)}"
 
 
-def estimate(measure: Measure, form: Format = percent) -> str:
+def estimate(measure: Measure, form: CellFormat = percent) -> str:
     return f"{form(measure.value)} ({span})" if (span := interval(measure, form)) else form(measure.value)
 
 

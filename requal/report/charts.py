@@ -10,9 +10,10 @@ from xml.etree.ElementTree import Element, tostring
 import leather
 from markupsafe import Markup
 
-from requal.measures.figures import Measure, SystemRates
-from requal.report.cells import Format, clipped
-from requal.report.marks import Canvas, Marks
+from requal.records.base import Measure
+from requal.records.figures import SystemRates
+from requal.report.cells import CellFormat, clipped
+from requal.report.marks import Canvas, ChartMarks
 from requal.wording import percent
 
 WIDTH, HEIGHT = 360, 270
@@ -27,11 +28,11 @@ class Axis:
     name: str | None = None
     low: float = 0
     high: float = 1
-    form: Format = percent
+    form: CellFormat = percent
 
 
 @dataclass(frozen=True)
-class Row:
+class ChartRow:
     name: str
     measure: Measure
     tone: str = "none"
@@ -49,7 +50,7 @@ class Point:
     tone: str = "none"
 
 
-def intervals(title: str, rows: Sequence[Row], axis: Axis, limits: Sequence[float] = ()) -> Markup:
+def intervals(title: str, rows: Sequence[ChartRow], axis: Axis, limits: Sequence[float] = ()) -> Markup:
     """A row for each estimate: its name, its value, and its interval drawn against dashed limits."""
 
     def draw(canvas: Canvas) -> None:
@@ -138,7 +139,7 @@ def _chart(title: str, draw: Callable[[Canvas], None], x: Axis | None, y: Axis |
     chart.set_y_scale(_scale(up.low, up.high))
     chart.set_x_axis(_axis(x))
     chart.set_y_axis(_axis(y))
-    chart.add_series(leather.Series([(across.low, up.low)]), Marks(draw))
+    chart.add_series(leather.Series([(across.low, up.low)]), ChartMarks(draw))
     svg = Element("svg", {"class": "chart", "viewBox": f"0 0 {WIDTH} {height}", "role": "img", "aria-label": title})
     svg.append(chart.to_svg_group(WIDTH, height))
     for element in svg.iter():  # leather's colours give way to the page's, and its 28 decimals to one

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from requal.config.policy import ROLES
-from requal.measures.design_figures import Cheapest, Choice, Usage
-from requal.report.audit import Answer, Audit
+from requal.records.audit import Audit, JudgeSummary
+from requal.records.design_figures import Cheapest, Choice, Usage
 
 
 def advise(audit: Audit) -> None:
@@ -30,7 +30,7 @@ def _cheapest(judges: Sequence[tuple[str, Usage]]) -> Iterator[Cheapest]:
             yield Cheapest(role=role, unpriced=unpriced, **best.model_dump(exclude={"criterion"}))
 
 
-def _caution(choice: Choice, best: Answer, others: Sequence[Answer]) -> str | None:
+def _caution(choice: Choice, best: JudgeSummary, others: Sequence[JudgeSummary]) -> str | None:
     leads = [(rival, _lead(choice, best.judge, rival.judge)) for rival in others]
     close = [(rival, lead) for rival, lead in leads if lead and lead[0] <= 0]
     if not close:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from requal.authority.grants import Standing
+from requal.records.audit import Audit, RunAudit
+from requal.records.grants import Standing
 from requal.report.answers import USES, role_name
-from requal.report.audit import Audit, RunAudit
 from requal.report.cells import SIGNS, clipped, decimal, estimate, tone
 from requal.report.outline import entries, gated
 from requal.report.summary import as_sentence, cautions, next_steps, standing

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 import leather
 
-Project = Callable[[float], float]
+ToPixels = Callable[[float], float]
 
 GLYPHS = {
     "good": "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0",
@@ -21,7 +21,7 @@ GLYPHS = {
 class Canvas:
     """The plot area. `x` and `y` turn data into pixels, and all else takes pixels."""
 
-    def __init__(self, width: float, height: float, x: Project, y: Project) -> None:
+    def __init__(self, width: float, height: float, x: ToPixels, y: ToPixels) -> None:
         self.group, self.width, self.height, self.x, self.y = Element("g"), width, height, x, y
 
     def path(self, corners: Sequence[tuple[float, float]], kind: str) -> None:
@@ -35,7 +35,7 @@ class Canvas:
 
 
 @dataclass
-class Marks(leather.Shape):  # type: ignore[misc]
+class ChartMarks(leather.Shape):  # type: ignore[misc]
     """A layer that labels its own marks, and so needs no legend."""
 
     draw: Callable[[Canvas], None]

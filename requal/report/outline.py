@@ -5,10 +5,11 @@ from dataclasses import asdict, dataclass, field
 from itertools import chain, zip_longest
 from typing import Any, TypeVar
 
-from requal.authority.decisions import Result
-from requal.authority.grants import Standing
-from requal.measures.figures import Disagreement, Measure
-from requal.report.audit import Answer, Audit, RunAudit
+from requal.records.audit import Audit, JudgeSummary, RunAudit
+from requal.records.base import Measure
+from requal.records.decisions import Result
+from requal.records.figures import Disagreement
+from requal.records.grants import Standing
 from requal.wording import slice_name
 
 Listed = TypeVar("Listed")
@@ -31,10 +32,10 @@ class Room:
 
 
 @dataclass
-class Entry:
+class JudgeOutline:
     """One judge on one criterion."""
 
-    answer: Answer
+    answer: JudgeSummary
     pooled: Result
     slices: dict[str, Result] = field(default_factory=dict)
     grants: list[Standing] = field(default_factory=list)
@@ -46,11 +47,11 @@ class Entry:
 
 
 @dataclass
-class Group:
+class SliceGroup:
     """One criterion's judges, the best first."""
 
     criterion: str
-    entries: list[Entry]
+    entries: list[JudgeOutline]
     slices: list[str]
     """The names of the slices shown."""
     all_slices: int
@@ -64,7 +65,7 @@ class Outline:
     def __init__(self, audit: Audit, room: Room) -> None:
         self.audit, self.room = audit, room
         self.left_out: list[str] = []
-        by_criterion: dict[str, list[Entry]] = {}
+        by_criterion: dict[str, list[JudgeOutline]] = {}
         for entry in entries(audit):
             by_criterion.setdefault(entry.pooled.criterion, []).append(entry)
         kept = self.first(_in_turn(by_criterion.values()), room.judges, "pairs of judge and criterion")
@@ -81,7 +82,7 @@ class Outline:
             self.left_out.append(f"{len(things) - most:,} of {len(things):,} {what}")
         return things[:most]
 
-    def of(self, records: Iterable[Any], group: Group) -> list[Any]:
+    def of(self, records: Iterable[Any], group: SliceGroup) -> list[Any]:
         """The records that are about this criterion's shown judges, in the judges' order."""
         shown = [r for r in records if r.criterion == group.criterion and (r.judge, r.criterion) in self._places]
         return sorted(shown, key=lambda record: self._places[record.judge, record.criterion])
@@ -93,17 +94,19 @@ class Outline:
             by_judge.get((found.judge, found.criterion), []).append(found)
         return self.first(_in_turn(by_judge.values()), self.room.disagreements, "listed disagreements")
 
-    def _group(self, criterion: str, shown: list[Entry]) -> Group:
+    def _group(self, criterion: str, shown: list[JudgeOutline]) -> SliceGroup:
         names = list(dict.fromkeys(name for entry in shown for name in entry.slices))
         if len(names) > self.room.slices:
             names.sort(key=lambda name: -max(shortfall(e.slices[name], e.pooled) for e in shown if name in e.slices))
-        return Group(criterion, shown, list(self.first(names, self.room.slices, f"slices of {criterion}")), len(names))
+        return SliceGroup(
+            criterion, shown, list(self.first(names, self.room.slices, f"slices of {criterion}")), len(names)
+        )
 
 
-def entries(audit: Audit) -> list[Entry]:
+def entries(audit: Audit) -> list[JudgeOutline]:
     """Each judge that has an answer, with its results."""
     pooled = {(result.judge, result.criterion): result for result in audit.results if not result.slice}
-    found = {(a.judge, a.criterion): Entry(a, pooled[a.judge, a.criterion]) for a in audit.answers}
+    found = {(a.judge, a.criterion): JudgeOutline(a, pooled[a.judge, a.criterion]) for a in audit.answers}
     for result in audit.results:
         if result.slice and (entry := found.get((result.judge, result.criterion))):
             entry.slices[slice_name(result.slice)] = result

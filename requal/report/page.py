@@ -11,9 +11,9 @@ from markupsafe import Markup
 from requal.config.policy import ROLES
 from requal.files import write_text
 from requal.pages import content_policy
+from requal.records.audit import Audit, RunAudit
 from requal.report import cells, outline, plots, summary, terms
 from requal.report.answers import USES, holds_back, role_name
-from requal.report.audit import Audit, RunAudit
 from requal.report.outline import Outline, Room
 from requal.wording import counted, percent, slice_name
 

@@ -7,15 +7,16 @@ from typing import Any
 
 from markupsafe import Markup
 
-from requal.authority.decisions import ProbeResult
 from requal.config.policy import ROLES
-from requal.measures.design_figures import Calibration, Choice, Usage
-from requal.measures.figures import Measure, Ranking
+from requal.records.base import Measure
+from requal.records.decisions import ProbeResult
+from requal.records.design_figures import Calibration, Choice, Usage
+from requal.records.figures import Ranking
+from requal.records.monitoring import Trend
 from requal.report import charts
 from requal.report.cells import amount, decimal, points, tone
-from requal.report.charts import Axis, Point, Row
-from requal.report.outline import Entry, Group, gated, main_name, status
-from requal.upkeep.findings import Trend
+from requal.report.charts import Axis, ChartRow, Point
+from requal.report.outline import JudgeOutline, SliceGroup, gated, main_name, status
 
 WORST_SLICES = 6
 SYSTEMS = 20
@@ -28,12 +29,12 @@ def limits_of(policy: dict[str, Any], name: str) -> dict[str, float]:
     return {role: policy[role][name] for role in ROLES if name in policy.get(role, {})}
 
 
-def against_limits(group: Group, name: str, policy: dict[str, Any]) -> Markup:
-    rows = [Row(e.judge, gated(e.pooled, name), tone(status(e.pooled, name))) for e in group.entries]
+def against_limits(group: SliceGroup, name: str, policy: dict[str, Any]) -> Markup:
+    rows = [ChartRow(e.judge, gated(e.pooled, name), tone(status(e.pooled, name))) for e in group.entries]
     return _rows(f"{name} of each judge, against its limits", rows, name, policy)
 
 
-def worst_slices(judges: Sequence[Entry], policy: dict[str, Any]) -> list[tuple[str, Markup]]:
+def worst_slices(judges: Sequence[JudgeOutline], policy: dict[str, Any]) -> list[tuple[str, Markup]]:
     """A chart for each judge, all on one axis."""
     name = main_name(judges[0].pooled)
     rows = {entry.judge: _worst_rows(entry, name) for entry in judges}
@@ -41,10 +42,10 @@ def worst_slices(judges: Sequence[Entry], policy: dict[str, Any]) -> list[tuple[
     return [(judge, _rows(f"{name} of {judge} by slice", own, name, policy, every)) for judge, own in rows.items()]
 
 
-def _worst_rows(entry: Entry, name: str) -> list[Row]:
+def _worst_rows(entry: JudgeOutline, name: str) -> list[ChartRow]:
     """The slices that are most surely bad, so that a small one does not lead by chance."""
     parts = [("all items", entry.pooled), *entry.slices.items()]
-    rows = [Row(title, gated(part, name), tone(status(part, name))) for title, part in parts]
+    rows = [ChartRow(title, gated(part, name), tone(status(part, name))) for title, part in parts]
     measured = [row for row in rows[1:] if row.measure.value is not None]
     measured.sort(key=lambda row: (row.measure.upper or 0) if name == "agreement" else -(row.measure.lower or 0))
     return [rows[0], *measured[:WORST_SLICES]]
@@ -60,7 +61,7 @@ def ranking(found: Ranking) -> Markup:
 
 def probe_effects(probes: Sequence[ProbeResult]) -> Markup:
     rows = [
-        Row(
+        ChartRow(
             p.probe.replace("_", " "),
             Measure(value=p.effect, lower=p.lower, upper=p.upper),
             tone(p.outcome),
@@ -72,12 +73,12 @@ def probe_effects(probes: Sequence[ProbeResult]) -> Markup:
     return charts.intervals(f"Probe effects on {probes[0].judge}", rows, Axis(None, low, high))
 
 
-def lead(group: Group, choice: Choice) -> Markup:
+def lead(group: SliceGroup, choice: Choice) -> Markup:
     """The best judge's share of items got right, less each other judge's."""
     leads = {(found.first, found.second): found.right for found in choice.comparisons}
     leads |= {(second, first): _negated(measure) for (first, second), measure in leads.items()}
     best, *others = (entry.judge for entry in group.entries)
-    rows = [Row(f"over {other}", leads[best, other]) for other in others if (best, other) in leads]
+    rows = [ChartRow(f"over {other}", leads[best, other]) for other in others if (best, other) in leads]
     return charts.intervals(f"The lead of {best}", rows, Axis(None, *_extent(rows, [0, 0.02]), points), [0])
 
 
@@ -99,7 +100,7 @@ def risk_coverage(found: Calibration) -> Markup:
     return charts.curve(title, [line] if line else [], Axis("items decided, surest first"), y, glyphs=False)
 
 
-def cost_quality(group: Group, usage: Sequence[Usage]) -> Markup:
+def cost_quality(group: SliceGroup, usage: Sequence[Usage]) -> Markup:
     """Against money if every judge has a price, else against calls. Empty if there is no difference to show."""
     priced = all(used.cost_per_1000 is not None for used in usage)
     spent = {used.judge: (used.cost_per_1000 or 0) if priced else used.calls_per_1000 for used in usage}
@@ -130,7 +131,9 @@ def trend(found: Trend, name: str) -> Markup:
     return charts.curve(f"Trend of {found.judge}", lines, x, Axis(None, 0, top))
 
 
-def _rows(title: str, rows: Sequence[Row], name: str, policy: dict[str, Any], beside: Sequence[Row] = ()) -> Markup:
+def _rows(
+    title: str, rows: Sequence[ChartRow], name: str, policy: dict[str, Any], beside: Sequence[ChartRow] = ()
+) -> Markup:
     limits = sorted(set(limits_of(policy, name).values()))
     if name == "kappa":
         axis = Axis(None, *_extent(beside or rows, [0, 1]), decimal)
@@ -139,7 +142,7 @@ def _rows(title: str, rows: Sequence[Row], name: str, policy: dict[str, Any], be
     return charts.intervals(title.replace("_", " "), rows, axis, limits)
 
 
-def _extent(rows: Sequence[Row], also: Sequence[float]) -> tuple[float, float]:
+def _extent(rows: Sequence[ChartRow], also: Sequence[float]) -> tuple[float, float]:
     ends = [end for row in rows for end in (row.measure.lower, row.measure.value, row.measure.upper) if end is not None]
     return round(min(*ends, *also), 3), round(max(*ends, *also), 3)
 

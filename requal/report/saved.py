@@ -1,14 +1,10 @@
-"""The files under reports/, and `requal report`, which writes them again from the last run."""
+"""The files under reports/."""
 
-import os
 from pathlib import Path
 
 from requal.config.project import Project
-from requal.errors import InputError
 from requal.files import write_text
-from requal.report.audit import RunAudit
-from requal.report.history import last_audit
-from requal.store.store import Store
+from requal.records.audit import RunAudit
 
 
 def write_reports(audit: RunAudit) -> None:
@@ -21,15 +17,3 @@ def write_reports(audit: RunAudit) -> None:
 
 def report_path(project: Project) -> Path:
     return project.root / "reports" / "report.html"
-
-
-def write_report(project: str | os.PathLike[str] = ".", *, public: bool = False) -> RunAudit:
-    """Write the last run's report again, and return its audit. Nothing is graded or decided."""
-    config = Project(Path(project))
-    audit = last_audit(Store(config.store_path))
-    if audit is None:
-        raise InputError("no run has finished here, so there is no report.", 'Run "requal run".', file=config.root)
-    audit.report = str(report_path(config))  # the project may have moved
-    audit = audit.redacted() if public else audit
-    write_reports(audit)
-    return audit

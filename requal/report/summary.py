@@ -3,10 +3,10 @@
 import shlex
 from collections.abc import Iterator
 
-from requal.authority.grants import Standing
+from requal.records.audit import Audit, RunAudit
+from requal.records.grants import Standing
 from requal.report.answers import holds_back, role_name
-from requal.report.audit import Audit, RunAudit
-from requal.report.outline import Entry, entries
+from requal.report.outline import JudgeOutline, entries
 from requal.wording import counted
 
 MOST_ALERTS = 5
@@ -36,7 +36,7 @@ def next_steps(audit: Audit) -> list[str]:
     """The run's own steps; failing those, what follows from the best judge of each criterion."""
     if isinstance(audit, RunAudit) and audit.next_steps:
         return audit.next_steps
-    best: dict[str, Entry] = {}
+    best: dict[str, JudgeOutline] = {}
     for entry in entries(audit):
         best.setdefault(entry.pooled.criterion, entry)
     steps = [step for entry in best.values() for step in _steps_for(entry, audit, named=len(best) > 1)]
@@ -50,7 +50,7 @@ def as_sentence(step: str, audit: Audit) -> str:
     return step if any(step.startswith(f"{answer.judge} ") for answer in audit.answers) else step[:1].upper() + step[1:]
 
 
-def _steps_for(entry: Entry, audit: Audit, *, named: bool) -> Iterator[str]:
+def _steps_for(entry: JudgeOutline, audit: Audit, *, named: bool) -> Iterator[str]:
     pooled, role = entry.pooled, entry.pooled.next_role
     who = f"{entry.judge} on {pooled.criterion}" if named else entry.judge
     if isinstance(audit, RunAudit) and (live := [grant for grant in entry.grants if grant.state == "live"]):

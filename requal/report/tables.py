@@ -5,17 +5,18 @@ from typing import Any
 
 import pyarrow as pa
 
-from requal.authority.decisions import Result
 from requal.config.policy import ROLES
 from requal.errors import InputError, quoted, suggest
-from requal.measures.figures import Figures, Measure
+from requal.records.audit import Audit
+from requal.records.base import Measure
+from requal.records.decisions import Result
+from requal.records.figures import Figures
 from requal.report.answers import holds_back
-from requal.report.audit import Audit
 from requal.report.outline import entries, gated
 from requal.store.tables import Table
 from requal.wording import slice_name
 
-Row = dict[str, Any]
+TableRow = dict[str, Any]
 _TYPES = {"VARCHAR": pa.string(), "DOUBLE": pa.float64(), "BIGINT": pa.int64(), "BOOLEAN": pa.bool_()}
 _JUDGE = {"judge": ("VARCHAR", "The judge's name"), "criterion": ("VARCHAR", "The criterion")}
 _SLICE = _JUDGE | {
@@ -116,12 +117,12 @@ def _schema(table: Table) -> pa.Schema:
     return pa.schema({column: _TYPES[kind] for column, (kind, _) in table.columns.items()})
 
 
-def _scope(result: Result) -> Row:
+def _scope(result: Result) -> TableRow:
     named = {"judge": result.judge, "criterion": result.criterion, "judge_version": result.judge_version}
     return named | {"slice": slice_name(result.slice)}
 
 
-def _judges(audit: Audit) -> Iterator[Row]:
+def _judges(audit: Audit) -> Iterator[TableRow]:
     for entry in entries(audit):
         pooled = entry.pooled
         yield {
@@ -134,7 +135,7 @@ def _judges(audit: Audit) -> Iterator[Row]:
         }
 
 
-def _metrics(audit: Audit) -> Iterator[Row]:
+def _metrics(audit: Audit) -> Iterator[TableRow]:
     for result in audit.results:
         scope = _scope(result)
         for name in Figures.model_fields:
@@ -142,7 +143,7 @@ def _metrics(audit: Audit) -> Iterator[Row]:
                 yield scope | vars(measure) | {"measure": name}
 
 
-def _decisions(audit: Audit) -> Iterator[Row]:
+def _decisions(audit: Audit) -> Iterator[TableRow]:
     for result in audit.results:
         scope, unmet = _scope(result), []
         for role in ROLES:
@@ -151,15 +152,15 @@ def _decisions(audit: Audit) -> Iterator[Row]:
             yield scope | vars(decision) | {"role": role, "reason": "; ".join(dict.fromkeys(unmet)) or None}
 
 
-def _rankings(audit: Audit) -> Iterator[Row]:
+def _rankings(audit: Audit) -> Iterator[TableRow]:
     return (vars(ranking) | vars(system) for ranking in audit.rankings for system in ranking.systems)
 
 
-def _disagreements(audit: Audit) -> Iterator[Row]:
+def _disagreements(audit: Audit) -> Iterator[TableRow]:
     return (vars(found) | {"slice": slice_name(found.slice)} for found in audit.disagreements)
 
 
-_TABLES: dict[str, tuple[Table, Callable[[Audit], Iterator[Row]]]] = {
+_TABLES: dict[str, tuple[Table, Callable[[Audit], Iterator[TableRow]]]] = {
     "judges": (JUDGES, _judges),
     "metrics": (METRICS, _metrics),
     "decisions": (DECISIONS, _decisions),

@@ -9,11 +9,11 @@ from requal.stats.agreement import Estimate
 from requal.stats.means import difference
 from requal.stats.rates import Rate
 
-Counts = tuple[Sequence[float], Sequence[float]]
+ClusterCounts = tuple[Sequence[float], Sequence[float]]
 """For each cluster, its events and its chances of one."""
 
 
-def net_rate(counts: Counts, less: Counts = ((), ())) -> Estimate | None:
+def net_rate(counts: ClusterCounts, less: ClusterCounts = ((), ())) -> Estimate | None:
     """One rate less another.
 
     The interval takes them as independent. Rates on the same items rise together, so it errs on the wide side.

@@ -19,7 +19,7 @@ BLOCK_CELLS = 250_000
 
 
 @dataclass(frozen=True)
-class Scores:
+class TaskScores:
     """One entry for each task and system: the weight of its items, and the share of them that pass."""
 
     task: Integers
@@ -49,7 +49,7 @@ def signs(rates: Floats) -> Floats:
     return np.sign(np.round(rates[..., :, None] - rates[..., None, :], 12))
 
 
-def separation(scores: Scores) -> Floats:
+def separation(scores: TaskScores) -> Floats:
     """[a, b] is 1 or -1 where the interval of a's lead over b excludes 0, else 0.
 
     The interval is paired on the tasks that both systems answered. Systems that share too few are compared
@@ -63,7 +63,7 @@ def separation(scores: Scores) -> Floats:
     return np.asarray(np.sign(lead) * (np.abs(lead) > stdtrit(freedom, 1 - REPORTED_ALPHA) * np.sqrt(variance)))
 
 
-def kendall_tau(labels: Scores, verdicts: Scores) -> Estimate | None:
+def kendall_tau(labels: TaskScores, verdicts: TaskScores) -> Estimate | None:
     """Tau-b between the two orders, with a seeded bootstrap over tasks. None if either side is all ties."""
     value = float(_tau(labels.rates(), verdicts.rates()))
     if np.isnan(value):
@@ -86,7 +86,7 @@ def _tau(first: Floats, second: Floats) -> Floats:
         return np.asarray(together / np.sqrt(of_first * of_second))
 
 
-def _shared_tasks(scores: Scores) -> Iterator[tuple[Floats, Floats]]:
+def _shared_tasks(scores: TaskScores) -> Iterator[tuple[Floats, Floats]]:
     """Weight and passing as tasks x systems, a block at a time, for the tasks that several systems answered."""
     is_shared = np.bincount(scores.task) > 1
     entries = np.flatnonzero(is_shared[scores.task])
@@ -99,7 +99,7 @@ def _shared_tasks(scores: Scores) -> Iterator[tuple[Floats, Floats]]:
         yield block[0], block[1]
 
 
-def _paired(scores: Scores) -> tuple[Floats, Floats, Floats]:
+def _paired(scores: TaskScores) -> tuple[Floats, Floats, Floats]:
     """Each [a, b] sums over the tasks that a and b share, where a task weighs the product of their weights."""
     sums = np.zeros((7, scores.systems, scores.systems))
     for w, x in _shared_tasks(scores):
@@ -117,7 +117,7 @@ def _paired(scores: Scores) -> tuple[Floats, Floats, Floats]:
         return shared, lead, (spread + typical**2) / (total + 2 * typical) ** 2
 
 
-def _unpaired(scores: Scores) -> tuple[Floats, Floats, Floats]:
+def _unpaired(scores: TaskScores) -> tuple[Floats, Floats, Floats]:
     def summed(values: Floats) -> Floats:
         return np.bincount(scores.system, values, scores.systems).astype(float)
 

@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pytest
 
-from requal.calls import endpoint
-from requal.calls.limits import Gate
 from requal.errors import InputError, Interrupted
+from requal.judges.calls import endpoint
+from requal.judges.calls.limits import Throttle
 from requal.judges.versions import runs_warm
 from support.grading import NOW, grade, jobs_for, make_project, model_judge, open_engine, verdicts
 from support.provider import FAULTS, Answer, Fault, Provider, Status, verdict
@@ -206,7 +206,7 @@ def test_concurrency_backs_off_to_what_the_provider_bears(tmp_path, provider):
 
 def test_concurrency_halves_once_for_a_burst_and_recovers():
     async def scenario():
-        gate = Gate(64)
+        gate = Throttle(64)
         for ticket in [await gate.enter() for _ in range(64)]:
             gate.leave(ticket, succeeded=False, throttled=True)
         lowest = gate.limit

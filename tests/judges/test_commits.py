@@ -1,10 +1,10 @@
 import asyncio
 from contextlib import closing
 
-from requal.calls.cache import Cache
-from requal.calls.call import Reply
-from requal.calls.commits import PER_TURN, Commits
 from requal.errors import Interrupted
+from requal.judges.calls.cache import Cache
+from requal.judges.calls.call import Reply
+from requal.judges.calls.commits import PER_TURN, Commits
 
 DAY = "2026-01-01"
 KEYS = [bytes([n]) for n in range(3 * PER_TURN + 1)]

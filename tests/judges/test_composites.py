@@ -5,7 +5,7 @@ import pytest
 from requal.content import Content
 from requal.errors import InputError
 from requal.judges.jobs import Judgment
-from requal.store.lockfile import Frozen, LockFile, Thresholds
+from requal.records.lock import Frozen, LockFile, Thresholds
 from support.grading import CORRECT, grade, make_project, model_judge, python_judge, verdicts
 from support.provider import Provider, Status
 

@@ -13,7 +13,7 @@ from requal.errors import InputError
 from requal.hashing import digest
 from requal.judges.claims import claims_of
 from requal.judges.versions import PROMPT_FORMAT
-from requal.store.lockfile import Frozen, LockFile
+from requal.records.lock import Frozen, LockFile
 from support.grading import CORRECT, grade, jobs_for, make_project, model_judge, open_engine, verdicts
 from support.provider import Answer, Provider, verdict
 

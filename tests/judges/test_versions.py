@@ -5,7 +5,7 @@ import pytest
 
 from requal.config.rubric import Example
 from requal.judges.versions import is_recorded, judge_version, runs_warm
-from requal.store.lockfile import Frozen, LockFile, Thresholds
+from requal.records.lock import Frozen, LockFile, Thresholds
 from support.grading import CORRECT, make_project, python_judge
 
 MODEL = {"name": "judge", "type": "openai", "model": "small"}

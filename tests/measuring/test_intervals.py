@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binomtest, kendalltau
 
 from requal.stats.agreement import kappa, nominal_distances
-from requal.stats.ranking import Scores, kendall_tau, separation
+from requal.stats.ranking import TaskScores, kendall_tau, separation
 from support.tables import compared, tally_of
 
 RUNS = 1000
@@ -70,7 +70,7 @@ def test_equal_systems_are_seldom_separated_and_unequal_ones_usually(shared):
 
     def separated(gap):
         passing = (random.random(400) < 0.6 + gap * system).astype(float)
-        return separation(Scores(task, system, np.ones(400), passing, 2))[1, 0]
+        return separation(TaskScores(task, system, np.ones(400), passing, 2))[1, 0]
 
     assert np.mean([separated(0) != 0 for _ in range(300)]) <= 0.07
     assert np.mean([separated(0.2) == 1 for _ in range(50)]) >= 0.9
@@ -79,7 +79,7 @@ def test_equal_systems_are_seldom_separated_and_unequal_ones_usually(shared):
 def test_kendalls_tau_is_scipys():
     random = np.random.default_rng(4)
     task, system = np.repeat(np.arange(20), 7), np.tile(np.arange(7), 20)
-    labels, verdicts = (Scores(task, system, np.ones(140), random.integers(0, 2, 140) * 1.0, 7) for _ in range(2))
+    labels, verdicts = (TaskScores(task, system, np.ones(140), random.integers(0, 2, 140) * 1.0, 7) for _ in range(2))
     found = kendall_tau(labels, verdicts)
     assert found.value == pytest.approx(kendalltau(labels.rates(), verdicts.rates()).statistic)
     assert found.lower < found.value < found.upper

@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from requal.errors import InputError
-from requal.inputs import Inputs
+from requal.pipeline.inputs import Inputs
 from requal.store.database import Database
 from requal.store.merged import RUN_OF_PARTS
 from requal.store.store import Store
 from requal.store.tables import SAMPLES
-from requal.workspace import Workspace
+from requal.store.workspace import Workspace
 from support.projects import make_project, stored, sums, write_csv
 
 

@@ -12,12 +12,12 @@ import pytest
 
 from requal.grading.grading import Grading
 from requal.hashing import digest
-from requal.inputs import Inputs
+from requal.pipeline.inputs import Inputs
 from requal.probes.bench import Bench
 from requal.probes.catalogue import ABLATION, BUILT_IN, DRIFT, SELF_PREFERENCE
 from requal.probes.suite import run_suite
 from requal.store.tables import JUDGMENTS
-from requal.workspace import Workspace
+from requal.store.workspace import Workspace
 from support.probing import python_judges, quiz, quiz_project
 
 TRIALS = int(os.environ.get("PROBE_TRIALS", "20"))

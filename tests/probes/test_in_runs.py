@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 import requal
-from requal.authority.conditions import Circumstances, conditions
-from requal.authority.decisions import ProbeResult
+from requal.authority.conditions import JudgeContext, conditions
 from requal.config.policy import Policy
+from requal.records.decisions import ProbeResult
 from support.probing import CRITERION, JUDGES, SOURCE, by_name, python_judges, quiz, quiz_project
 from support.projects import command, files_in, stored, write_csv
 from support.provider import Provider, Status, verdict
@@ -91,7 +91,7 @@ def test_new_traffic_and_rotated_files_cost_no_probe_call(first_run):
 def test_what_each_outcome_asks_of_a_role_by_itself(first_run, probe, state, optimization, release):
     audit = first_run[-1]
     changed = ProbeResult(judge="fair", criterion="correct", probe=probe, threshold=0, reason="so", **state)
-    known = Circumstances(recorded=False, probes=list((of(audit, "fair") | {probe: changed}).values()))
+    known = JudgeContext(recorded=False, probes=list((of(audit, "fair") | {probe: changed}).values()))
     for role, expected in (("optimization", optimization), ("release_blocking", release)):
         found = {part.status for part in conditions(role, audit.result("fair"), [], known, Policy.default())}
         assert found | {"met"} == {"met", expected}

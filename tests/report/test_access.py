@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import requal
-from requal.access.sealed import sealed
-from requal.access.views import VIEWS
+from requal.commands.views.catalogue import VIEWS
+from requal.commands.views.sandbox import sandbox
 from support.marked_up import JUDGE, marked
 from support.projects import command, command_json, files_in, make_project, read_csv, sums, write_csv
 
@@ -21,7 +21,7 @@ OF_ITEMS = ("items", "labels", "annotations", "judgments", "items_history", "jud
 @pytest.mark.parametrize("acceptance", [False, True])
 def test_every_view_has_rows_and_is_sealed_unless_asked(project, acceptance):
     before = files_in(project)
-    with sealed(project, VIEWS, acceptance=acceptance) as db:
+    with sandbox(project, VIEWS, acceptance=acceptance) as db:
         texts = {name: db.connection.table(name).df().to_csv() for name in VIEWS}
         assert {
             name for (name,) in db.connection.execute("select table_name from information_schema.tables").fetchall()

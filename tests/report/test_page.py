@@ -10,10 +10,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 import requal
-from requal.authority.grants import Standing
-from requal.report.history import last_audit
+from requal.records.grants import Standing
+from requal.records.monitoring import Bridge, CheckResult, Trend, TrendPoint
+from requal.store.history import last_audit
 from requal.store.store import Store
-from requal.upkeep.findings import Bridge, CheckResult, Trend, TrendPoint
 from support.browser import DESKTOP, PHONE, assert_sound, open_file
 from support.marked_up import CRITERION, JUDGE, marked
 from support.projects import command, command_json, make_project, sums, write_csv

@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 from pydantic import ValidationError
 
 import requal
-from requal.config.schemas import MODELS
+from requal.commands.schema import MODELS
 from requal.config.yaml_files import parse_yaml
 from support.projects import command_json, sums, write_csv
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from requal.access.views import VIEWS
+from requal.commands.views.catalogue import VIEWS
 from requal.store.tables import FACTS
 
 PAGE = Path(__file__).parents[2] / "docs" / "store.md"

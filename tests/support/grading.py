@@ -7,7 +7,7 @@ from requal.config.project import Project
 from requal.content import Content
 from requal.judges.engine import Engine
 from requal.judges.jobs import Job
-from requal.store.lockfile import LockFile
+from requal.records.lock import LockFile
 
 NOW = datetime(2026, 3, 1, 12, tzinfo=UTC)
 CORRECT = {"id": "correct", "question": "Is the answer right?"}

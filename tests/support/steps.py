@@ -3,7 +3,7 @@
 from requal.authority.stored import decide_store
 from requal.labels.resolution import resolve_labels
 from requal.measures.stored import measure_store
-from requal.pipeline import open_run
+from requal.pipeline.run import open_run
 
 
 def decided(project):

@@ -66,13 +66,13 @@ class Flows:
         import prefect
 
         from requal.flows import backfill, ladder_change, nightly, requalify
-        from requal.report.publish import publish
+        from requal.pipeline.report import publish
         from requal.tasks import notify
 
         self.emitted = []
         monkeypatch.setattr(prefect.Task, "__call__", lambda task, *args, **named: task.fn(*args, **named))
         monkeypatch.setattr(notify, "emit_event", lambda name, resource, payload: self.emitted.append(name))
-        monkeypatch.setattr("requal.report.publish.write_reports", lambda audit: None)
+        monkeypatch.setattr("requal.pipeline.report.write_reports", lambda audit: None)
         for module in (requalify, nightly, ladder_change):
             monkeypatch.setattr(module, "report", publish)
         monkeypatch.setattr(ladder_change, "quote", lambda nothing: nothing)

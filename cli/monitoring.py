@@ -1,0 +1,113 @@
+"""`requal nightly`, `ladder-change`, `backfill`, `announce` and `serve`."""
+
+import signal
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import requal
+from requal.cli import options
+from requal.errors import Interrupted
+from requal.wording import counted
+
+if TYPE_CHECKING:
+    from requal.records.audit import RunAudit
+    from requal.records.monitoring import Bridge
+
+DAY = click.DateTime(["%Y-%m-%d"])
+
+
+@click.command()
+@options.project
+@options.as_json
+def nightly(project: Path, as_json: bool) -> None:
+    """The nightly run, once: check for drift, renew or suspend, grade new traffic, ask for labels."""
+    _finish(requal.nightly(project), as_json)
+
+
+@click.command("ladder-change")
+@options.project
+@options.as_json
+def ladder_change(project: Path, as_json: bool) -> None:
+    """Qualify the judges that are new or changed, and bridge them to their old versions."""
+    if audit := requal.ladder_change(project):
+        _finish(audit, as_json)
+    elif as_json:
+        options.print_json({"schema": 1, "status": "unchanged", "calls": {"made": 0, "cached": 0}})
+    else:
+        click.echo("No judge or system has changed since the last run.")
+
+
+@click.command()
+@options.project
+@click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="The first day of items to regrade (UTC).")
+@click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="The last day.")
+@click.option("--judge", metavar="NAME", help="Only this one.")
+@click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Stop there. The daily budget holds too.")
+@options.as_json
+def backfill(project: Path, since: datetime | None, until: datetime | None, as_json: bool, **choices: Any) -> None:
+    """After a rubric bump: regrade what was graded before, keep the old verdicts and bridge the two.
+
+    \b
+    requal backfill --since 2026-01-01 --max-calls 5000
+    """
+    from requal.cli.printing import print_lines
+
+    done = requal.backfill(
+        project, since=since.date() if since else None, until=until.date() if until else None, **choices
+    )
+    lines = [f"{line.judge} regraded {counted(line.items, 'item')}; {line.remaining:,} left." for line in done.regraded]
+    lines = [*(lines or ["There is nothing to regrade."]), *_bridge_lines(done.bridges)]
+    lines += [
+        *(f"Next: {step}" for step in done.next_steps),
+        f"Calls: {done.calls.made:,} made, {done.calls.cached:,} cached.",
+    ]
+    print_lines(done, lines, as_json=as_json)
+    if done.status == "incomplete":
+        raise SystemExit(Interrupted.exit_code)
+
+
+@click.command()
+@options.project
+@options.as_json
+def announce(project: Path, as_json: bool) -> None:
+    """For CI: tell the Prefect server at PREFECT_API_URL of new judges, systems and rubric versions."""
+    from requal.cli.printing import print_lines
+
+    found = requal.announce(project)
+    lines = [f"Announced {change}." for change in found.described()]
+    print_lines(found, lines or ["Nothing has changed since requal.lock was written."], as_json=as_json)
+
+
+@click.command()
+@options.project
+@click.option("--port", type=click.IntRange(1, 65535), default=4200, show_default=True, help="For the local server.")
+def serve(project: Path, port: int) -> None:
+    """Run nightly, on a change of ladder, and on a rubric bump, until stopped.
+
+    It uses the Prefect server at PREFECT_API_URL, or else starts one, with its UI, on 127.0.0.1.
+    """
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        requal.serve(project, port=port)
+
+
+def _finish(audit: "RunAudit", as_json: bool) -> None:
+    from requal.cli.printing import print_audit, say
+
+    print_audit(audit, as_json=as_json)
+    for line in () if as_json else _bridge_lines(audit.bridges):
+        say(line)
+    if audit.status == "incomplete":
+        raise SystemExit(Interrupted.exit_code)
+
+
+def _bridge_lines(bridges: Iterable["Bridge"]) -> Iterator[str]:
+    for bridge in bridges:
+        changed = f"{bridge.changed:,} of {counted(bridge.items, 'verdict')} differ from its last version's"
+        against = f"; on {bridge.labelled:,} with labels, {bridge.fixed:,} fixed and {bridge.broken:,} broken"
+        yield f"{bridge.judge} on {bridge.criterion}: {changed}{against if bridge.labelled else ''}."

@@ -1,1 +1,0 @@
-"""Reading a project's data: views, SQL and exports. None of it writes to the store."""

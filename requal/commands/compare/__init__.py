@@ -1,0 +1,105 @@
+"""Which of a table's recorded judges is best? It needs no project and grants nothing."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from typing import Literal
+
+from requal.authority.conditions import JudgeContext
+from requal.authority.decide import Decider
+from requal.commands.compare.evidence import table_evidence
+from requal.commands.compare.frames import Tabular, as_file
+from requal.commands.compare.layout import Layout
+from requal.commands.compare.table import read_rows
+from requal.config.policy import PREVALENCES, Policy
+from requal.errors import InputError
+from requal.measures.measure import measure
+from requal.records.audit import Audit
+from requal.report.answers import explained
+from requal.scale import Scale
+from requal.store.database import Database
+
+
+def compare(
+    table: Tabular,
+    *,
+    label: str | Sequence[str],
+    judges: str | Sequence[str],
+    slices: str | Sequence[str] = (),
+    system: str | None = None,
+    cluster: str | None = None,
+    weight: str | None = None,
+    text: str | None = None,
+    criterion: str | None = None,
+    id: str | None = None,
+    order: str | None = None,
+    trial: str | None = None,
+    judge_column: str | None = None,
+    labels_file: "Tabular | None" = None,
+    scores: Mapping[str, str] | None = None,
+    design: Literal["pointwise", "ordinal", "pairwise"] = "pointwise",
+    levels: Sequence[int] = (),
+    pass_at: int | None = None,
+    values: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
+    prevalences: Sequence[float] = (),
+    public: bool = False,
+) -> Audit:
+    """Measure the verdicts in the `judges` columns against `label`.
+
+    `table` and `labels_file` are paths or DataFrames. The other arguments are those of `requal compare`.
+    """
+    if "system" in _names(slices):
+        if system not in (None, "system"):
+            raise InputError('--system is the slice "system" already.', "Rename that column to slice by it too.")
+        system = "system"
+    layout = Layout(
+        labels=_names(label),
+        judges=_names(judges),
+        judge_column=judge_column,
+        slices=tuple(name for name in _names(slices) if name != system),
+        system=system,
+        cluster=cluster,
+        weight=weight,
+        text=text,
+        criterion=criterion,
+        id=id,
+        order=order,
+        trial=trial,
+        scores=scores or {},
+        design=design,
+        levels=tuple(levels),
+        pass_at=pass_at,
+        values=values or {},
+        encoding=encoding,
+    )
+    if not all(0 <= prevalence <= 1 for prevalence in prevalences):
+        raise InputError("a prevalence is a share from 0 to 1.", "For 5% failures, write --prevalence 0.05.")
+    second = nullcontext() if labels_file is None else as_file(labels_file, "DataFrame of labels")
+    with Database() as db, as_file(table) as path, second as labels_path:
+        rows, scale = read_rows(db, path, labels_path, layout)
+        metrics = measure(table_evidence(db, rows, scale, layout), len(rows), prevalences=prevalences or PREVALENCES)
+        supports = [part.support for part in metrics.figures]
+        if not any(support.labelled or support.unknown or support.unresolved for support in supports):
+            raise InputError("no row has a label.", "Check --label.", file=labels_path or path)
+
+    policy = Policy.default()
+    labellers = {found.criterion: found for found in metrics.labellers}
+    known = {(f.judge, f.criterion): JudgeContext(labellers=labellers.get(f.criterion)) for f in metrics.figures}
+    results = Decider(policy).decide(metrics.figures, known)
+    audit = Audit(name=path.name, results=results, notes=list(_notes(layout, scale)), **metrics.findings)
+    audit.files = [file.name for file in (path, labels_path) if file]
+    return explained(audit.redacted() if public else audit, policy)
+
+
+def _names(given: str | Sequence[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(dict.fromkeys(given))
+
+
+def _notes(layout: Layout, scale: Scale) -> Iterator[str]:
+    yield "compare grants nothing, and cannot know who made the labels or whether they were blind."
+    if not layout.cluster:
+        rows = "Rows with different ids" if layout.id else "Rows"
+        yield f"{rows} count as independent. If some share a question, the bounds are too tight: use --cluster."
+    if scale.design == "ordinal":
+        levels = scale.decisions
+        yield f"The scale is {levels[0]} to {levels[-1]}, and passes from {levels[len(scale.failing)]} (--pass-at)."

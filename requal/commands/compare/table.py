@@ -1,0 +1,135 @@
+"""Reading the table, and a second file of labels if there is one, into checked columns."""
+
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from requal.commands.compare.layout import Layout
+from requal.errors import InputError, quoted
+from requal.ingest.checks import read_orders, read_scores, refuse_first, require_filled
+from requal.ingest.words import as_number, constant, filled_out, mapped, read_words, verdict_of
+from requal.readers.tables import ROW, expand, read_table
+from requal.readers.values import to_numbers
+from requal.scale import MAX_LEVELS, Scale
+from requal.store.database import Database
+
+HOW_TO_MAP = ", or map it with --map WORD=LABEL"
+
+
+def read_rows(db: Database, pattern: Path, labels_file: Path | None, layout: Layout) -> tuple[pa.Table, Scale]:
+    """One row for each row of the table, with `file` and the columns that `Layout` names."""
+    shared = {name: column for name, column in layout.about_items.items() if not name.startswith("label_")}
+    columns = layout.about_verdicts | (shared if labels_file else layout.about_items)
+    optional = shared if labels_file else ()
+    files = {path: read_table(path, columns, optional=optional, encoding=layout.encoding) for path in expand(pattern)}
+    labelled = files
+    if labels_file:
+        elsewhere = [name for name in shared if all(table[name].null_count == len(table) for table in files.values())]
+        files = {path: table.drop_columns(elsewhere) for path, table in files.items()}
+        labelled = _read_labels_file(labels_file, files, layout)
+    scale = _scale(labelled, layout)
+
+    tables = [_checked(table, path, layout, scale) for path, table in files.items()]
+    rows = pa.concat_tables(tables)
+    if layout.id:
+        _refuse_duplicates(db, rows)
+    if labels_file:
+        rows = _with_labels(db, rows, _checked(labelled[labels_file], labels_file, layout, scale), layout)
+    return rows, scale
+
+
+def _read_labels_file(path: Path, files: dict[Path, pa.Table], layout: Layout) -> dict[Path, pa.Table]:
+    if not layout.id:
+        raise InputError("labels in a second file are matched by id.", "Name the id column with --id.")
+    missing = {
+        name: column
+        for name, column in layout.about_items.items()
+        if all(name not in table.column_names for table in files.values())
+    }
+    key = {name: column for name, column in layout.key.items() if column}
+    return {path: read_table(path, key | missing, optional=key.keys() - {"id"}, encoding=layout.encoding)}
+
+
+def _scale(labelled: dict[Path, pa.Table], layout: Layout) -> Scale:
+    if layout.design != "ordinal":
+        return Scale.of(layout.design)
+    levels = layout.levels
+    if not levels:
+        names = [f"label_{i}" for i in range(len(layout.labels))]
+        words = {word for table in labelled.values() for name in names for word in table[name].unique().to_pylist()}
+        numbers = [as_number(word) for word in (*words, *layout.values.values()) if word]
+        whole = [int(number) for number in numbers if number is not None and number.is_integer()]
+        spread = range(min(whole, default=0), max(whole, default=0) + 1)
+        levels = tuple(spread[: MAX_LEVELS + 1])
+    if not 2 <= len(set(levels)) <= MAX_LEVELS:
+        cause = f"an ordinal scale has 2 to {MAX_LEVELS} whole-number levels, and these labels do not show one."
+        raise InputError(cause, "Give the scale, as in --levels 1-5.", file=next(iter(labelled)))
+    levels = tuple(sorted(set(levels)))
+    pass_at = levels[(len(levels) + 1) // 2] if layout.pass_at is None else layout.pass_at
+    if pass_at not in levels[1:]:
+        raise InputError(f"--pass-at {pass_at} does not divide the scale.", f"Use one of {list(levels[1:])}.")
+    return Scale.of("ordinal", levels, pass_at)
+
+
+def _checked(table: pa.Table, file: Path, layout: Layout, scale: Scale) -> pa.Table:
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+    for name, column in (layout.about_items | layout.about_verdicts).items():
+        if name not in columns:
+            continue
+        words = partial(read_words, table, name, scale=scale, file=file, column=column, how=HOW_TO_MAP)
+        match name.partition("_")[0]:
+            case "label":
+                columns[name] = words(partial(scale.read, values=layout.values))
+            case "verdict":
+                columns[name] = words(partial(verdict_of, scale=scale, values=layout.values))
+                if scale.design == "ordinal":
+                    columns[name.replace("verdict", "score")] = mapped(table[name], as_number, pa.float64())
+            case "score":
+                columns[name] = read_scores(table, name, file, column)
+            case "order":
+                columns[name] = read_orders(table, name, file, column)
+            case "weight":
+                columns[name] = _weights(table, file, column)
+            case "id" | "judge" | "cluster" | "criterion" if name != "criterion" or "verdict_0" in columns:
+                require_filled(table, name, file, column)
+    return pa.table(columns | {"file": constant(str(file), len(table))})
+
+
+def _weights(table: pa.Table, file: Path, column: str) -> pa.Array:
+    require_filled(table, "weight", file, column)
+    weights = to_numbers(table["weight"], table[ROW], file=file, name=column)
+    usable = pc.and_(pc.greater_equal(weights, 1e-12), pc.less_equal(weights, 1e12))
+    cause = f"{{value}} in column {quoted(column)} is not a weight."
+    refuse_first(
+        table, pc.invert(usable).fill_null(True), "weight", file, cause, "Use 1 / the row's chance of being sampled."
+    )
+    return weights
+
+
+def _refuse_duplicates(db: Database, rows: pa.Table) -> None:
+    db.register("keyed_rows", filled_out(rows, ("system", "criterion", "order_shown", "trial", "judge")))
+    if twice := db.first("compare/duplicate_row"):
+        cause = f"id {quoted(twice['id'])} is also on row {twice['first_row']}."
+        fix = "Delete one, or name what tells them apart with --system, --criterion, --order or --trial."
+        raise InputError(cause, fix, file=twice["file"], row=twice["row"])
+
+
+def _with_labels(db: Database, rows: pa.Table, labels: pa.Table, layout: Layout) -> pa.Table:
+    _refuse_duplicates(db, labels)
+    for name, table in (("table_keys", rows), ("label_keys", labels)):
+        keys = filled_out(table, tuple(layout.key)).select([*layout.key, "file", ROW])
+        db.register(name, keys.append_column("position", pa.arange(0, len(table))))
+    by = {f"by_{name}": name in labels.column_names and labels[name].null_count < len(labels) for name in layout.key}
+    db.define("matches", "compare/label_matches", by_system=by["by_system"], by_criterion=by["by_criterion"])
+    if fault := db.first("compare/label_fault"):
+        if fault["n_items"]:
+            cause = f"id {quoted(fault['id'])} fits {fault['n_items']} items of the table."
+            fix = "Add the system and criterion columns to this file too."
+        else:
+            cause, fix = f"id {quoted(fault['id'])} is not in the table.", "Correct the id, or delete the row."
+        raise InputError(cause, fix, file=fault["file"], row=fault["row"])
+    matched = labels.take(db.table("compare/label_positions")["label_position"])
+    extra = {name: matched[name] for name in layout.about_items if name in labels.column_names}
+    return pa.table(dict(zip(rows.column_names, rows.columns, strict=True)) | extra)

@@ -1,0 +1,29 @@
+"""`requal gate`: may this judge be used for this, now? It reads the config and requal.lock, and nothing else."""
+
+import os
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+
+from requal.authority.gate import Gate, answer, scope_of
+from requal.clock import in_utc
+from requal.config.policy import Role
+from requal.config.project import Project
+from requal.records.lock import LockFile
+
+
+def gate(
+    project: str | os.PathLike[str] = ".",
+    *,
+    judge: str,
+    criterion: str | None = None,
+    role: Role,
+    slice: Mapping[str, str] | None = None,
+    allow_synthetic: bool = False,
+    now: datetime | None = None,
+) -> Gate:
+    """Whether the judge, as it is configured now, holds a live grant. A slice needs a grant of its own."""
+    config = Project(Path(project))
+    lock = LockFile.read(config.root)
+    scope = scope_of(config, lock, judge, criterion, role, slice)
+    return answer(config, lock, scope, in_utc(now), allow_synthetic=allow_synthetic)

@@ -1,0 +1,68 @@
+"""A database that holds copies of the views and can reach nothing else: no table of the store, no file, no network."""
+
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from requal.commands.views.catalogue import EVERY_RUN, LAST_RUN, VIEWS
+from requal.errors import InputError
+from requal.grading.grading import VERSIONS
+from requal.labels.resolution import resolve_labels
+from requal.store.database import Database, query_text
+from requal.store.tables import Table
+from requal.store.workspace import Folder, Workspace
+
+_SETTINGS = ("enable_external_access", "autoload_known_extensions", "python_enable_replacements")
+
+
+@contextmanager
+def sandbox(project: Folder, needed: Collection[str], *, acceptance: bool) -> Iterator[Database]:
+    """Only the `needed` views are filled. It takes no lock, so it works beside a run."""
+    with Workspace(project, scratch=True) as space:
+        if not space.project.store_path.exists():
+            raise InputError("nothing is stored here yet.", 'Run "requal run".', file=space.project.root)
+        connection = space.db.connection
+        sources = _prepare(space, needed, acceptance)
+        connection.execute("attach ':memory:' as views")
+        for name, view in VIEWS.items():
+            connection.execute(f"create table views.{name} ({_declared(view)})")
+            if name in sources:
+                connection.execute(f"insert into views.{name} by name\n{sources[name]}")
+        for (name,) in connection.execute("select view_name from duckdb_views where temporary").fetchall():
+            connection.unregister(name)
+        connection.execute("use views; detach memory")
+        for setting in _SETTINGS:
+            connection.execute(f"set {setting} = false")
+        connection.execute("set lock_configuration = true")
+        yield space.db
+
+
+def _prepare(space: Workspace, needed: Collection[str], acceptance: bool) -> dict[str, str]:
+    """Define what the needed views read, and return the query of each that can have rows."""
+    db, manifests = space.db, space.store.manifests()
+    sources = {}
+    for last, every in zip(LAST_RUN, EVERY_RUN, strict=True):
+        for view, runs in ((last, manifests[-1:]), (every, manifests)):
+            paths = [path for run in runs if (path := run.with_name(f"{last.name}.parquet")).exists()]
+            if view.name in needed and paths:
+                db.read_parquet(f"stored_{view.name}", paths)
+                sources[view.name] = f"from stored_{view.name}"
+
+    queried = [name for name in needed if VIEWS[name] not in (*LAST_RUN, *EVERY_RUN)]
+    for name, value in (("acceptance", acceptance), ("slice_columns", list(space.project.slice_columns))):
+        db.connection.execute(f"set variable {name} = $value", {"value": value})
+    db.view("shown_revisions", "views/items_history")
+    if "labels" in queried:
+        resolve_labels(space)
+    if {"items", "labels", "judgments"} & set(queried):
+        space.population()
+        db.view("shown_population", "views/shown_population")
+    if "judgments" in queried:
+        judges = json.loads(manifests[-1].read_bytes())["judges"] if manifests else []
+        db.define_rows("versions", VERSIONS, (judge | {"judge_version": judge["version"]} for judge in judges))
+        db.view("current_judgments", "judgments/current")
+    return sources | {name: query_text(f"views/{name}") for name in queried}
+
+
+def _declared(view: Table) -> str:
+    return ", ".join(f'"{name}" {kind}' for name, (kind, _) in view.columns.items())

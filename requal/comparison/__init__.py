@@ -1,1 +1,0 @@
-"""`requal compare`: recorded verdicts against labels, straight from a file."""

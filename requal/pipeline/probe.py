@@ -1,0 +1,93 @@
+"""The probe step: who is due, what that would cost, and the results as a table."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from requal.authority.stored import decide_store
+from requal.files import atomic
+from requal.grading.grading import Grading
+from requal.judges.jobs import Job
+from requal.measures.stored import measure_store
+from requal.pipeline.run import Run
+from requal.probes.bench import Bench, Caller
+from requal.probes.catalogue import catalogue
+from requal.probes.sample import FIRST, SCOUTED
+from requal.probes.suite import Waiting, run_suite
+from requal.records.decisions import ProbeResult
+from requal.records.figures import Metrics
+from requal.store.workspace import Workspace
+
+Subjects = set[tuple[str, str]]
+"""Judges, each with a criterion."""
+
+_EFFECT = {"effect": pa.float64(), "lower": pa.float64(), "upper": pa.float64(), "n": pa.int64()}
+_EXAMPLE = dict.fromkeys(("id", "before", "after", "verdict_before", "verdict_after"), pa.string())
+RESULTS = pa.schema(
+    dict.fromkeys(("judge", "criterion", "probe", "outcome", "reason", "remedy"), pa.string())
+    | _EFFECT
+    | {"threshold": pa.float64(), "baseline": pa.float64(), "limits": pa.bool_(), "pending": pa.bool_()}
+    | {"rerun": pa.struct(_EFFECT), "details": pa.map_(pa.string(), pa.float64())}
+    | {"examples": pa.list_(pa.struct(_EXAMPLE))}
+)
+
+
+def reach_monitoring(space: Workspace, metrics: Metrics) -> Subjects:
+    """Pooled or on any slice. No look is counted."""
+    results = decide_store(space, metrics, [], None)
+    return {(result.judge, result.criterion) for result in results if result.supports["monitoring"] == "qualified"}
+
+
+def probe_judge(run: Run, name: str, due: Subjects, *, retry_errors: bool = False) -> None:
+    """Add the judge's results to the run's. If it is stopped, what had not finished is pending."""
+    judge, caller = run.project.judge(name), Caller(run.grading, name)
+    probes = catalogue(run.project).values()
+    for criterion in run.project.criteria_of(judge):
+        waiting = _waiting(run, name, (name, criterion.id) in due)
+        bench = Bench(run.grading, judge, criterion, None if waiting else caller, retry_errors=retry_errors)
+        run.probes += run_suite(bench, probes, waiting=waiting)
+    with run.calling(name):
+        if caller.stop:
+            raise caller.stop
+
+
+def keep(space: Workspace, results: Sequence[ProbeResult]) -> None:
+    """Write the table `probes`, unless it would be the same."""
+    rows = [result.model_dump() for result in results]
+
+    def write(path: Path) -> None:
+        with atomic(path) as draft:
+            pq.write_table(pa.Table.from_pylist(rows, RESULTS), draft)
+
+    space.checkpoint("probes", rows, write)
+
+
+def planned_jobs(grading: Grading) -> dict[str, list[Job]]:
+    """What the next run would send, by judge. One with labelled items left to grade is taken to reach monitoring."""
+    project, planned = grading.space.project, dict[str, list[Job]]()
+    if not project.settings.probes.automatic:
+        return planned
+    metrics, least = measure_store(grading), project.settings.policy.diagnostic.labels or 1
+    hopeful = {
+        (part.judge, part.criterion)
+        for part in metrics.figures
+        if part.ungraded and part.support.labelled >= least and not part.support.by_model
+    }
+    for judge, criterion in sorted(reach_monitoring(grading.space, metrics) | hopeful):
+        jobs: list[Job] = []
+        bench = Bench(grading, project.judge(judge), project.criterion(criterion), jobs.extend)
+        run_suite(bench, catalogue(project).values())
+        graded_first = (FIRST, SCOUTED) if (judge, criterion) in hopeful else ()
+        planned.setdefault(judge, []).extend(job for job in jobs if job.variant not in graded_first)
+    return planned
+
+
+def _waiting(run: Run, judge: str, due: bool) -> Waiting | None:
+    by_hand = f'"requal probe --judge {judge}" runs it now.'
+    if judge in run.stops:
+        return "the judge could not finish its grading", '"requal run" resumes it.'
+    if not run.project.settings.probes.automatic:
+        return "the project does not probe in its runs", by_hand
+    return None if due else ("the judge has not reached monitoring", by_hand)

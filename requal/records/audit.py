@@ -1,0 +1,130 @@
+"""The result of `compare` or of a run: what the JSON holds and the report shows."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from pydantic import Field
+
+from requal.records.base import Calls, Record
+from requal.records.decisions import ProbeResult, Result
+from requal.records.figures import Findings
+from requal.records.grants import Standing
+from requal.records.monitoring import Alert, Bridge, CheckResult, Trend
+from requal.version import VERSION
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TableName = Literal["judges", "metrics", "decisions", "probes", "rankings", "disagreements"]
+RESUMES = 'could not finish, and "requal run" resumes it.'
+"""In a next step, what follows these words is a provider's own message, which may quote an item."""
+
+
+class JudgeSummary(Record):
+    """One judge on one criterion, in plain words."""
+
+    judge: str
+    criterion: str
+    role: str
+    headline: str
+    details: list[str]
+
+
+class Caution(Record):
+    """A finding about how a judge is set up."""
+
+    judge: str
+    kind: Literal["runs_warm", "same_family"]
+    reason: str
+
+
+class Audit(Findings):
+    schema_version: Literal[1] = Field(default=1, serialization_alias="schema", validation_alias="schema")
+    name: str
+    """The project's, or the table's."""
+    headline: list[str] = []
+    answers: list[JudgeSummary] = []
+    """The best judge first."""
+    notes: list[str] = []
+    """What the reader must know to trust the figures."""
+    results: list[Result] = []
+    probes: list[ProbeResult] = []
+    cautions: list[Caution] = []
+    policy: dict[str, Any] = {}
+    policy_hash: str = ""
+    files: list[str] = []
+    """The names of the files of items and labels."""
+    requal: str = VERSION
+    public: bool = False
+    """Whether all that could hold an item's text was dropped."""
+
+    def result(self, judge: str, criterion: str | None = None, slice: dict[str, str] | None = None) -> Result:
+        """One judge's figures, pooled unless a slice is given."""
+        for result in self.results:
+            if result.judge == judge and criterion in (None, result.criterion) and result.slice == (slice or {}):
+                return result
+        raise KeyError((judge, criterion, slice))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return self.model_dump(mode="json")
+
+    def redacted(self) -> Self:
+        """A copy that may be published. Lists of items go whole, since an id can be an item's text too."""
+        probes = [probe.model_copy(update={"examples": []}) for probe in self.probes]
+        return self.model_copy(update={"public": True, "disagreements": [], "probes": probes})
+
+    # What follows imports on first use: most audits are never drawn or put in a DataFrame.
+
+    def table(self, name: TableName = "judges") -> "pd.DataFrame":
+        from requal.report.tables import audit_table
+
+        frame: pd.DataFrame = audit_table(self, name).to_pandas()
+        return frame
+
+    def to_html(self, path: str | os.PathLike[str]) -> Path:
+        """Write the report, as one file."""
+        from requal.report.page import write_page
+
+        return write_page(self, Path(path))
+
+    def to_markdown(self) -> str:
+        """The summary, for a pull request."""
+        from requal.report.markdown import markdown
+
+        return markdown(self)
+
+    def _repr_html_(self) -> str:
+        from requal.report.page import fragment
+
+        return fragment(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.name}: {' '.join(self.headline)}>"
+
+    def __str__(self) -> str:
+        return "\n".join([*self.headline, *(f"{a.judge} on {a.criterion} {a.headline}." for a in self.answers)])
+
+
+class RunAudit(Audit):
+    run: str
+    status: Literal["complete", "awaiting_labels", "incomplete"]
+    time: str
+    calls: Calls
+    report: str
+    synthetic: bool = False
+    next_steps: list[str] = []
+    steps: dict[str, Literal["ran", "unchanged"]] = {}
+    """Which steps had work to do."""
+    grants: list[Standing] = []
+    """One also stands for the roles below it, down to the next that is listed."""
+    checks: list[CheckResult] = []
+    alerts: list[Alert] = []
+    bridges: list[Bridge] = []
+    trends: list[Trend] = []
+
+    def redacted(self) -> Self:
+        steps = ["".join(step.partition(RESUMES)[:2]) for step in self.next_steps]
+        alerts = [alert for alert in self.alerts if alert.event != "run.failed"]  # these quote the same messages
+        return super().redacted().model_copy(update={"next_steps": steps, "alerts": alerts})

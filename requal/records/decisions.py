@@ -1,0 +1,92 @@
+"""What is decided, as it appears in JSON."""
+
+from typing import Literal
+
+from requal.config.policy import ROLES, Role
+from requal.records.base import Record
+from requal.records.figures import Figures, RequirementStatus
+
+Outcome = Literal["qualified", "inconclusive", "not_qualified"]
+ProbeOutcome = Literal["flagged", "within_threshold", "low_power", "void", "errored", "skipped"]
+
+
+class Requirement(Record):
+    name: str
+    status: RequirementStatus
+    reason: str
+    """In plain words, with the figures."""
+    limit: float | None = None
+    more_labels: int | None = None
+    """While undecided: the further labels likely to settle it, if labels can."""
+    leaning: Literal["met", "failed"] | None = None
+    """While undecided: the side that the point estimate is on."""
+
+
+class Decision(Record):
+    """One role. `requirements` are its own; it also needs the role before it."""
+
+    outcome: Outcome
+    requirements: list[Requirement] = []
+    more_labels: int | None = None
+    look: int = 0
+    """k, the number of counted looks. Bounds are one-sided at 0.05 / 2^k."""
+    provisional: bool = False
+    """Labels were added, but too few for a new counted look."""
+
+
+class Result(Figures):
+    supports: dict[Role, Outcome]
+    decisions: dict[Role, Decision]
+
+    @property
+    def role(self) -> Role:
+        """The highest role that the evidence supports."""
+        return [role for role in ROLES if self.supports[role] == "qualified"][-1]
+
+    @property
+    def next_role(self) -> Role | None:
+        return next((role for role in ROLES if self.supports[role] != "qualified"), None)
+
+
+class ProbeEffect(Record):
+    """What a flagged probe found when it was run again on fresh items."""
+
+    effect: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+    n: int = 0
+
+
+class ProbeExample(Record):
+    """One item as the judge first saw it, and as the probe changed it. Only `before` and `after` hold its text."""
+
+    id: str
+    before: str
+    after: str
+    verdict_before: str
+    verdict_after: str
+
+
+class ProbeResult(Record):
+    judge: str
+    criterion: str
+    probe: str
+    outcome: ProbeOutcome
+    effect: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+    threshold: float
+    n: int = 0
+    """The items, or clusters of them, that the effect rests on."""
+    reason: str
+    remedy: str | None = None
+    """What would let it run, or see more."""
+    baseline: float | None = None
+    """The share of its items that the judge passed before the change."""
+    rerun: ProbeEffect | None = None
+    details: dict[str, float] = {}
+    examples: list[ProbeExample] = []
+    limits: bool = False
+    """Whether it stops a role: flagged, and not cleared by its rerun."""
+    pending: bool = False
+    """It applies, but has not run to its end, as when the budget ran out. It neither passes nor fails."""

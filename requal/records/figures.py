@@ -1,0 +1,205 @@
+"""What is measured, as it appears in JSON."""
+
+from typing import Any, Literal
+
+from requal.records.base import Measure, Record
+from requal.records.design_figures import (
+    Calibration,
+    Choice,
+    Citations,
+    Claims,
+    Combination,
+    ErrorOverlap,
+    FamilyGap,
+    Orders,
+    Ordinal,
+    Outlook,
+    Usage,
+)
+from requal.scale import Design
+
+Slice = dict[str, str]
+RequirementStatus = Literal["met", "failed", "undecided"]
+
+
+class Support(Record):
+    """The labels behind one slice's figures, and those that could not be used."""
+
+    items: int = 0
+    labelled: int = 0
+    failures: int = 0
+    unknown: int = 0
+    """The labeller could not tell."""
+    unresolved: int = 0
+    """Labellers disagree, and nobody has adjudicated."""
+    stale: int = 0
+    """The text or the codebook changed after labelling."""
+    by_model: int = 0
+    not_blind: int = 0
+    selection_unknown: int = 0
+    """Labels that did not come from a sample, and so weigh 1."""
+    max_weight: float = 1
+    label_set: str = ""
+    """A hash of the labels used."""
+
+
+class RankingCheck(Record):
+    status: RequirementStatus
+    reason: str
+
+
+class Figures(Record):
+    """One judge on one criterion and slice. The positive class is `fail`."""
+
+    judge: str
+    judge_version: str | None = None
+    criterion: str
+    design: Design
+    slice: Slice
+    support: Support
+    clusters: int
+    """Independent clusters among the labelled items that the judge decided."""
+    ungraded: int = 0
+    """Labelled items that an outage or the budget kept from the judge. They are among the errors."""
+    confusion: dict[str, dict[str, int]]
+    """Items by label, then verdict."""
+    false_pass: Measure
+    escape: Measure
+    contamination: Measure
+    false_block: Measure
+    agreement: Measure
+    kappa: Measure
+    coverage: Measure
+    prevalence: Measure
+    precision: Measure
+    recall: Measure
+    failures_decided: Measure
+    abstention_rate: Measure
+    error_rate: Measure
+    automatic_acceptance: Measure
+    review_load: Measure
+    agreement_at_threshold: Measure | None = None
+    kappa_at_threshold: Measure | None = None
+    quadratic_kappa: Measure | None = None
+    ranking: RankingCheck | None = None
+    """Whether the judge orders the systems of this slice as the labels do."""
+
+
+class SystemRates(Record):
+    system: str
+    items: int
+    by_labels: float
+    by_judge: float
+
+
+class ReversedPair(Record):
+    ahead_by_labels: str
+    ahead_by_judge: str
+    separated: bool
+    """Whether the labels tell the two apart beyond chance."""
+
+
+class Ranking(Record):
+    """Systems' pass rates over the labelled items that the judge decided."""
+
+    judge: str
+    criterion: str
+    pairs: int
+    reversed: int
+    separated: int
+    top_by_labels: str
+    top_by_judge: str
+    kendall_tau: Measure
+    requirement: RankingCheck
+    systems: list[SystemRates]
+    reversed_pairs: list[ReversedPair]
+
+
+class Habits(Record):
+    """What a judge does beside being right or wrong, over all slices."""
+
+    judge: str
+    criterion: str
+    length_correlation: Measure
+    """Pearson's r of the output's length with a pass."""
+    label_length_correlation: Measure
+    repeat_consistency: Measure
+    """Of the items graded more than once in the same form, the share with one verdict throughout."""
+    order_flips: Measure
+    """Of the pairs decided in both orders, the share whose outcome changed."""
+    error_given_failure: Measure
+    """How often the judge is wrong when the graded system was."""
+    error_given_pass: Measure
+    error_phi: Measure
+    """The correlation of the judge's errors with the system's."""
+
+
+class Disagreement(Record):
+    judge: str
+    criterion: str
+    id: str
+    system: str | None = None
+    slice: Slice = {}
+    label: str
+    verdict: str
+    rationale: str | None = None
+    notes: str | None = None
+    input: str | None = None
+    output: str | None = None
+    output_b: str | None = None
+
+
+class LabellerPair(Record):
+    first: str
+    second: str
+    agreement: Measure
+    kappa: Measure
+    agreement_with_unknowns: Measure
+    quadratic_kappa: Measure | None = None
+
+
+class Labellers(Record):
+    """How far the labellers of one criterion agree, on the items that two or more of them saw."""
+
+    criterion: str
+    annotators: dict[str, int]
+    """The number of labels from each."""
+    alpha: Measure
+    """Krippendorff's, ordinal for an ordinal criterion, without "cannot tell"."""
+    alpha_with_unknowns: Measure
+    agreement: float | None
+    judge_agreement: dict[str, float]
+    """Each judge's agreement with single labellers on the same items, to set beside `agreement`."""
+    pairs: list[LabellerPair]
+    system_association: float | None
+    """Cramér's V of who labelled with which system was labelled."""
+    confounded: bool
+
+
+class Findings(Record):
+    """What is measured beside each slice's figures."""
+
+    rows: int
+    rankings: list[Ranking] = []
+    habits: list[Habits] = []
+    labellers: list[Labellers] = []
+    disagreements: list[Disagreement] = []
+    ordinals: list[Ordinal] = []
+    orders: list[Orders] = []
+    calibrations: list[Calibration] = []
+    claims: list[Claims] = []
+    citations: list[Citations] = []
+    overlaps: list[ErrorOverlap] = []
+    family_gaps: list[FamilyGap] = []
+    combinations: list[Combination] = []
+    usage: list[Usage] = []
+    choices: list[Choice] = []
+    outlooks: list[Outlook] = []
+
+
+class Metrics(Findings):
+    figures: list[Figures] = []
+
+    @property
+    def findings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Findings.model_fields}

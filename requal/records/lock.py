@@ -1,0 +1,98 @@
+"""requal.lock: what runs freeze. With the config, it is all that `gate` and `score` need."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from requal.config.policy import ROLES
+from requal.config.rubric import Example
+from requal.errors import InputError
+from requal.files import write_text
+from requal.records.grants import Grant, Refusal, Revocation, Standing, revocation_of
+
+LOCK_NAME = "requal.lock"
+LOCK_FORMAT = 1
+
+
+class Thresholds(BaseModel):
+    """A score below `fail_below` fails, one from `pass_from` up passes, and the judge abstains between."""
+
+    fail_below: float
+    pass_from: float
+
+
+class Frozen(BaseModel):
+    """What a run chose from the development split for one judge and criterion. Part of the judge's version."""
+
+    criterion_version: str = ""
+    examples: tuple[Example, ...] = ()
+    example_revisions: tuple[str, ...] = ()
+    thresholds: dict[str, Thresholds] = {}
+    """Under `default`, and under `high_risk` if the project has that slice."""
+    thresholds_basis: str = ""
+    """A hash of the judge and the costs that they were chosen for."""
+
+
+class LockFile(BaseModel):
+    format: int = LOCK_FORMAT
+    frozen: dict[str, dict[str, Frozen]] = {}
+    """By judge, then criterion."""
+    rubrics: dict[str, dict[int, str | None]] = {}
+    """The versions of each rubric that runs have seen, with a hash of those used for qualification."""
+    systems: list[str] = []
+    """The systems under test that runs have seen."""
+    grants: list[Grant] = []
+    """One also stands for the roles below it, down to the next that is listed."""
+    refusals: list[Refusal] = []
+    revocations: list[Revocation] = []
+
+    def frozen_for(self, judge: str, criterion: str) -> Frozen:
+        return self.frozen.get(judge, {}).get(criterion) or Frozen()
+
+    def freeze(self, judge: str, criterion: str, **parts: object) -> None:
+        """Set some of what is frozen, and keep the rest."""
+        self.frozen.setdefault(judge, {})[criterion] = self.frozen_for(judge, criterion).model_copy(update=parts)
+
+    @classmethod
+    def read(cls, project_root: Path) -> "LockFile":
+        path = project_root / LOCK_NAME
+        if not path.exists():
+            return cls()
+        try:
+            lock = cls.model_validate_json(path.read_bytes())
+        except ValidationError as error:
+            cause = f"the file is damaged: {error.errors()[0]['msg']}."
+            raise InputError(cause, "Restore it from version control.", file=path) from None
+        if lock.format > LOCK_FORMAT:
+            cause = f"it has format {lock.format}, and this requal reads up to {LOCK_FORMAT}."
+            raise InputError(cause, "Upgrade requal.", file=path)
+        return lock
+
+    def write(self, project_root: Path) -> None:
+        write_text(project_root / LOCK_NAME, _laid_out(self.model_dump(mode="json")) + "\n")
+
+
+def _laid_out(value: object, depth: int = 0) -> str:
+    """JSON with a line for each field of a grant, so that a diff shows what changed and little else."""
+    if isinstance(value, dict) and value and (depth < 3 or any(isinstance(v, dict | list) for v in value.values())):
+        ends, lines = "{}", [f"{_laid_out(key)}: {_laid_out(part, depth + 1)}" for key, part in value.items()]
+    elif isinstance(value, list) and value:
+        ends, lines = "[]", [_laid_out(part, depth + 1) for part in value]
+    else:
+        return json.dumps(value, ensure_ascii=False)
+    indent = "\n" + "  " * depth
+    return ends[0] + ",".join(f"{indent}  {line}" for line in lines) + indent + ends[1]
+
+
+def standings(lock: LockFile) -> Iterator[Standing]:
+    """The lock's grants for a report, each split where a revocation cuts through the roles that it stands for."""
+    floor: dict[object, int] = {}
+    for grant in lock.grants:
+        standing = Standing(**grant.model_dump(include=set(Standing.model_fields)))
+        revocation = revocation_of(grant, sorted(lock.revocations, key=lambda found: found.rank))
+        if revocation and revocation.rank - 1 > floor.get(grant.place, 0):
+            yield standing.changed(role=ROLES[revocation.rank - 1])
+        yield standing.changed(state="revoked", reason=revocation.describe()) if revocation else standing
+        floor[grant.place] = grant.rank

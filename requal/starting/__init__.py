@@ -1,1 +1,0 @@
-"""New projects: the template, the demo, and a config proposed from a file."""

@@ -1,0 +1,118 @@
+"""An open project: its config, its store and the derived tables that most steps read."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+
+from requal.clock import in_utc
+from requal.config.project import Project
+from requal.content import Content
+from requal.hashing import code_version, digest
+from requal.records.lock import LockFile
+from requal.store.store import Store
+from requal.store.tables import LISTINGS, Table
+
+Folder = str | os.PathLike[str]
+KEPT_SNAPSHOTS = 3
+
+
+class Workspace:
+    """Steps write only inside `locked()`. A `scratch` workspace works on a throwaway copy of the store.
+
+    An `empty` one works on a throwaway store with nothing in it.
+    """
+
+    def __init__(
+        self, folder: Folder | Project = ".", now: datetime | None = None, *, scratch: bool = False, empty: bool = False
+    ) -> None:
+        self.project = folder if isinstance(folder, Project) else Project(Path(folder))
+        self.now = in_utc(now)
+        self.scratch = scratch
+        self.lock = LockFile.read(self.project.root)
+        self._temporary = tempfile.TemporaryDirectory(prefix="requal-")
+        self.temporary = Path(self._temporary.name)
+        self.store = Store(self.temporary / "store" if empty else self.project.store_path)
+        if scratch:
+            self.store = Store(_linked_copy(self.project.store_path, self.temporary / "store"))
+        self.db = self.store.connect()
+        self.snapshots: dict[str, Path] = {}
+        self.writes = 0
+        """How often rows or snapshots were written, which tells a step that worked from one that was skipped."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.db.__exit__(*details)
+        self._temporary.cleanup()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        with self.store.locked():
+            self.store.attach(self.db)  # another run may have written while we waited
+            self.lock = LockFile.read(self.project.root)
+            yield
+
+    def append(self, table: Table, rows: str | Sequence[Mapping[str, Any]]) -> int:
+        added = self.store.append(self.db, table, rows, self.now)
+        self.writes += added > 0
+        return added
+
+    def save_lock(self) -> None:
+        if not self.scratch:
+            self.lock.write(self.project.root)
+
+    def checkpoint(self, name: str, inputs: object, write: Callable[[Path], object], suffix: str = ".parquet") -> Path:
+        """The derived file `name`, written only if its inputs or requal's code have changed."""
+        path = self.store.snapshot(name, digest(inputs, code_version()), suffix)
+        if not path.exists():
+            older = sorted(path.parent.glob(f"*{suffix}"), key=lambda found: found.stat().st_mtime_ns, reverse=True)
+            write(path)
+            self.writes += 1
+            for stale in older[KEPT_SNAPSHOTS - 1 :]:
+                stale.unlink()
+        self.snapshots[name] = path
+        return path
+
+    def population(self) -> str:
+        """Define the view `population`, the items as they now stand. Returns its checkpoint's key."""
+        settings = self.project.settings
+        params = {
+            "sources": [source.identity for source in settings.sources],
+            "retained": [source.identity for source in settings.sources if source.retain],
+            "slice_columns": list(self.project.slice_columns),
+            "high_risk": [
+                {"name": name, "accepted": [value.lower() for value in values]}
+                for name, values in settings.high_risk.items()
+            ],
+        }
+        path = self.checkpoint(
+            "population",
+            (self.store.state(LISTINGS), params),
+            lambda path: self.db.write_parquet(path, "items/population", **params),
+        )
+        self.db.read_parquet("population", [path])
+        self.db.view("arrivals", "upkeep/arrivals")
+        return path.stem
+
+    def overview(self) -> dict[str, Any]:
+        sources = self.project.settings.sources
+        synthetic = [source.identity for source in sources if source.synthetic]
+        sealed = [source.identity for source in sources if source.split == "acceptance"]
+        return self.db.first("items/overview", synthetic=synthetic, sealed=sealed)
+
+    def contents(self, revisions: Iterable[str]) -> dict[str, Content]:
+        self.db.define_rows("wanted", {"revision": "VARCHAR"}, ({"revision": revision} for revision in revisions))
+        return {row["revision"]: Content.from_row(row) for row in self.db.rows("items/contents")}
+
+
+def _linked_copy(store: Path, copy: Path) -> Path:
+    """Files are replaced and never changed in place, so links to them are as good as copies."""
+    if store.exists():
+        shutil.copytree(store, copy, copy_function=os.symlink, ignore=shutil.ignore_patterns(".*", "*.sqlite*"))
+    return copy
