@@ -1,4 +1,4 @@
-"""Chat transcripts from OpenAI, Anthropic and Inspect, in one shape.
+"""Chat transcripts from OpenAI, Anthropic, Gemini, OpenTelemetry, LangChain and Inspect, in one shape.
 
 Only what is named here is copied. So model names, ids, metadata and reasoning cannot reach a labeller or a judge.
 """
@@ -11,16 +11,14 @@ from contextlib import suppress
 from typing import Any
 
 from requal.errors import quoted
-from requal.readers.cells import as_text
 from requal.readers.json_text import JsonError, parse_json
+from requal.readers.message_dialects import common_form, common_parts
+from requal.readers.message_parts import parts_text, result_text
 
 Message = dict[str, Any]
 
 _ROLES = {"system": "system", "developer": "system", "user": "user", "human": "user"}
-_ROLES |= {"assistant": "assistant", "ai": "assistant", "tool": "tool", "function": "tool"}
-_TEXT = ("text", "input_text", "output_text", "refusal")
-_REASONING = ("reasoning", "thinking", "redacted_thinking")
-_MEDIA = ("image", "audio", "video", "document", "file")
+_ROLES |= {"assistant": "assistant", "ai": "assistant", "model": "assistant", "tool": "tool", "function": "tool"}
 _OPENING_THOUGHT = re.compile(r"\A\s*<think>.*?</think>\s*", re.DOTALL)
 
 
@@ -30,13 +28,21 @@ def read_messages(text: str) -> list[Message]:
     Each message has `role` and `content`. An assistant's may have `tool_calls`, each with `name` and `arguments` (JSON
     text), and a tool's may have the tool's `name`.
     """
-    value = _parsed(text)
+    return messages_of(_parsed(text))
+
+
+def messages_of(value: Any) -> list[Message]:
+    """As `read_messages`, from JSON that is parsed already."""
+    system = []
     if type(value) is dict and type(value.get("messages")) is list:
         system = [{"role": "system", "content": value["system"]}] if value.get("system") else []
-        value = system + value["messages"]
-    if type(value) is not list:
-        raise ValueError("a transcript must be a list of messages, each with a role and content")
-    return normalise(value)
+        value = value["messages"]
+    match value:
+        case [[dict(), *_] as only]:  # LangChain hands a model a batch of conversations
+            return normalise(system + only)
+        case list():
+            return normalise(system + value)
+    raise ValueError("a transcript must be a list of messages, each with a role and content")
 
 
 def question_and_answer(messages: Sequence[Mapping[str, Any]]) -> tuple[str | None, str | None]:
@@ -55,7 +61,8 @@ def normalise(messages: Sequence[Any]) -> list[Message]:
     normal: list[Message] = []
     for number, message in enumerate(messages, 1):
         try:
-            normal += _turns(message, tools)
+            if (common := common_form(message)) is not None:
+                normal += _turns(common, tools)
         except ValueError as error:
             raise ValueError(f"message {number} {error}") from None
         except (AttributeError, TypeError):
@@ -67,7 +74,7 @@ def _parsed(text: str) -> Any:
     try:
         return parse_json(text)
     except JsonError:
-        if text.lstrip().startswith(("[{'", "{'")):  # as pandas writes a list into a CSV cell
+        if text.lstrip().startswith(("[{'", "{'", "[('", "[[{'")):  # as pandas writes a list into a CSV cell
             with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
                 return ast.literal_eval(text.strip())
         raise
@@ -75,15 +82,6 @@ def _parsed(text: str) -> Any:
 
 def _turns(message: Mapping[str, Any], tools: dict[str, str]) -> Iterator[Message]:
     """`tools` gathers the name of each call by its id, for the result that follows."""
-    match message.get("type"):  # OpenAI's Responses API lists these beside the messages
-        case "reasoning":
-            return
-        case "function_call":
-            yield {"role": "assistant", "content": "", "tool_calls": [_call(message, tools)]}
-            return
-        case "function_call_output":
-            yield _result(tools.get(message.get("call_id", "")), message.get("output"))
-            return
     if not message.get("role"):
         raise ValueError("has no role")
     role, content = _ROLES.get(message["role"].strip().casefold()), message.get("content")
@@ -106,14 +104,14 @@ def _spoken(role: str, message: Mapping[str, Any], tools: dict[str, str]) -> Ite
     calls: list[Message] = []
     had_result = False
     parts: list[Any] = content if type(content) is list else [content]
-    for part in parts:
+    for part in common_parts(message, parts):
         kind = part.get("type") or "" if type(part) is dict else ""
         if kind.endswith("tool_use"):
             calls.append(_call(part, tools))
         elif kind.endswith("tool_result"):
             if said or calls:
                 yield _message(role, said, calls)
-            yield _result(tools.get(part.get("tool_use_id")), part.get("content"))
+            yield _result(tools.get(part.get("tool_use_id")) or part.get("tool_name"), part.get("content"))
             said, calls, had_result = [], [], True
         else:
             said.append(part)
@@ -123,12 +121,12 @@ def _spoken(role: str, message: Mapping[str, Any], tools: dict[str, str]) -> Ite
 
 
 def _message(role: str, said: list[Any], calls: list[Message]) -> Message:
-    text = _OPENING_THOUGHT.sub("", _text(said)) if role == "assistant" else _text(said)
+    text = _OPENING_THOUGHT.sub("", parts_text(said)) if role == "assistant" else parts_text(said)
     return {"role": role, "content": text} | ({"tool_calls": calls} if calls else {})
 
 
 def _call(call: Mapping[str, Any], tools: dict[str, str]) -> Message:
-    function = call["function"] if type(call.get("function")) is dict else call
+    function = next((call[key] for key in ("function", "custom") if type(call.get(key)) is dict), call)
     name = function.get("name") or function.get("function")
     if type(name) is not str:
         raise ValueError("has a tool call without a name")
@@ -143,26 +141,4 @@ def _call(call: Mapping[str, Any], tools: dict[str, str]) -> Message:
 
 
 def _result(name: object, content: Any) -> Message:
-    is_parts = type(content) is list and all(type(part) is dict and _is_known(part) for part in content)
-    text = _text(content) if is_parts else as_text(content) or ""
-    return {"role": "tool", "content": text} | ({"name": name} if type(name) is str else {})
-
-
-def _is_known(part: Mapping[str, Any]) -> bool:
-    kind = str(part.get("type"))
-    return kind in (*_TEXT, *_REASONING) or any(medium in kind.split("_") for medium in _MEDIA)
-
-
-def _text(parts: list[Any]) -> str:
-    return "\n".join(filter(None, map(_part_text, parts)))
-
-
-def _part_text(part: Any) -> str | None:
-    if type(part) is not dict or not part.keys() & {"type", "text"}:
-        return as_text(part)
-    kind = str(part.get("type") or "text")
-    if kind in _TEXT:
-        return as_text(part.get("text") or part.get("refusal"))
-    if kind in _REASONING:
-        return None
-    return f"[{next((medium for medium in _MEDIA if medium in kind), 'content')} not shown]"
+    return {"role": "tool", "content": result_text(content)} | ({"name": name} if type(name) is str else {})

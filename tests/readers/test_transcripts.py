@@ -51,10 +51,73 @@ ANTHROPIC = {
         {"role": "assistant", "content": [{"type": "text", "text": "It is 42."}]},
     ],
 }
+OPENTELEMETRY = [
+    {"role": "system", "parts": [{"type": "text", "content": "Be kind."}]},
+    {"role": "user", "parts": [{"type": "text", "content": "19 + 23?"}]},
+    {
+        "role": "assistant",
+        "name": "acme-1",
+        "parts": [
+            {"type": "reasoning", "content": "Hm."},
+            {"type": "tool_call", "id": "c", "name": "add", "arguments": {"x": 19}},
+        ],
+    },
+    {"role": "tool", "parts": [{"type": "tool_call_response", "id": "c", "response": 42}]},
+    {"role": "assistant", "parts": [{"type": "text", "content": "It is 42."}], "finish_reason": "stop"},
+]
+GEMINI = [
+    SYSTEM,
+    {"role": "user", "parts": [{"text": "19 + 23?", "function_call": None}]},
+    {"role": "model", "parts": [{"functionCall": {"name": "add", "args": {"x": 19}}}]},
+    {"role": "user", "parts": [{"function_response": {"name": "add", "response": "42"}}]},
+    {"role": "model", "parts": [{"text": "It is 42."}]},
+]
+CALL = {"name": "add", "args": {"x": 19}, "id": "c", "type": "tool_call"}
+LANGCHAIN = [
+    {"type": "system", "content": "Be kind.", "additional_kwargs": {}, "name": None},
+    {"type": "human", "content": "19 + 23?"},
+    {"type": "ai", "content": [CALL], "tool_calls": [CALL], "response_metadata": {"model_name": "acme-1"}},
+    {"type": "tool", "content": "42", "tool_call_id": "c", "name": None, "status": "success"},
+    {"type": "AIMessageChunk", "content": "It is 42.", "additional_kwargs": {"reasoning_content": "Hm."}},
+]
+LANGCHAIN_DICTS = [{"type": message["type"], "data": message} for message in LANGCHAIN]
+LANGCHAIN_DUMPS = [
+    {"lc": 1, "type": "constructor", "id": ["langchain", "schema", "messages", f"{name}Message"], "kwargs": message}
+    for name, message in zip(["System", "Human", "AI", "Tool", "AI"], LANGCHAIN, strict=True)
+]
+LANGCHAIN_ON_ANTHROPIC = [
+    ("system", "Be kind."),
+    ("user", "19 + 23?"),
+    {"type": "ai", "content": ANTHROPIC["messages"][1]["content"], "tool_calls": [CALL]},
+    *LANGCHAIN[3:],
+]
+OLD_LANGCHAIN = [
+    *LANGCHAIN[:2],
+    {"type": "ai", "content": "", "additional_kwargs": {"tool_calls": OPENAI[2]["tool_calls"]}},
+    *LANGCHAIN[3:],
+]
+CUSTOM_TOOL = [
+    *RESPONSES[:3],
+    {"type": "custom_tool_call", "call_id": "c", "name": "add", "input": '{"x":19}'},
+    {"type": "custom_tool_call_output", "call_id": "c", "output": "42"},
+    RESPONSES[-1],
+]
+CUSTOM_CHAT_TOOL = [
+    *OPENAI[:2],
+    {
+        "role": "assistant",
+        "tool_calls": [{"id": "c", "type": "custom", "custom": {"name": "add", "input": '{"x":19}'}}],
+    },
+    *OPENAI[3:],
+]
+DIALECTS = [
+    *(OPENAI, RESPONSES, CUSTOM_TOOL, CUSTOM_CHAT_TOOL, ANTHROPIC, OPENTELEMETRY, GEMINI),
+    *(LANGCHAIN, LANGCHAIN_DICTS, {"messages": [LANGCHAIN_DUMPS]}, LANGCHAIN_ON_ANTHROPIC, OLD_LANGCHAIN),
+]
 
 
 @pytest.mark.parametrize("write", [json.dumps, repr])
-@pytest.mark.parametrize("transcript", [OPENAI, RESPONSES, ANTHROPIC, EXPECTED])
+@pytest.mark.parametrize("transcript", [*DIALECTS, EXPECTED])
 def test_every_vendor_reads_alike(transcript, write):
     assert read_messages(write(transcript)) == EXPECTED
 
@@ -62,6 +125,98 @@ def test_every_vendor_reads_alike(transcript, write):
 def test_media_is_named_and_not_copied():
     message = {"role": "user", "content": ["See:", {"type": "image_url", "image_url": {"url": "data:x"}}]}
     assert read_messages(json.dumps([message])) == [{"role": "user", "content": "See:\n[image not shown]"}]
+
+
+PAGE = {"title": "Spiders", "url": "https://example.org/s"}
+SHOWN = "Spiders\nhttps://example.org/s"
+SEALED = [{"type": "web_search_result", "encrypted_content": "EqgfCio", **PAGE}]
+SEARCH = {
+    "type": "tool_use",
+    "tool_type": "web_search",
+    "id": "s",
+    "name": "web_search",
+    "arguments": '{"query":"legs"}',
+}
+SEARCHED = {
+    "role": "assistant",
+    "content": "",
+    "tool_calls": [{"name": "web_search", "arguments": '{"query": "legs"}'}],
+}
+EIGHT = [{"type": "text", "text": "Eight legs."}]
+
+
+@pytest.mark.parametrize(
+    ("part", "text"),
+    [
+        (
+            {"type": "document", "title": "Spiders", "source": {"type": "text", "data": "Eight legs."}},
+            "[document]\nSpiders\nEight legs.",
+        ),
+        ({"type": "document", "source": {"type": "content", "content": EIGHT}}, "[document]\nEight legs."),
+        ({"type": "text-plain", "text": "Eight legs."}, "[document]\nEight legs."),
+        ({"type": "document", "source": {"type": "base64", "data": "JVBERi0="}}, "[document not shown]"),
+        (
+            {"type": "search_result", "title": "Spiders", "source": PAGE["url"], "content": EIGHT},
+            f"[search result]\n{SHOWN}\nEight legs.",
+        ),
+        ({"type": "blob", "modality": "audio", "content": "UklGRg=="}, "[audio not shown]"),
+        ({"type": "hologram", "content": "UklGRg=="}, "[content not shown]"),
+    ],
+)
+def test_documents_are_shown_where_they_are_text(part, text):
+    assert read_messages(json.dumps([{"role": "user", "content": [part]}])) == [{"role": "user", "content": text}]
+
+
+@pytest.mark.parametrize(
+    ("message", "result"),
+    [
+        ({"type": "web_search_call", "action": {"query": "legs", "queries": None}}, None),
+        ({"type": "web_search_call", "action": {"query": "legs"}, "status": "failed"}, "failed"),
+        ({"type": "web_search_call", "action": {"query": "legs", "sources": [{"url": PAGE["url"]}]}}, PAGE["url"]),
+        (
+            {"type": "web_search_call", "action": {"query": "legs"}, "results": [PAGE | {"snippet": "Eight."}, PAGE]},
+            f"{SHOWN}\nEight.\n\n{SHOWN}",
+        ),
+        ({"role": "assistant", "content": [SEARCH | {"result": json.dumps(SEALED)}]}, SHOWN),
+        ({"role": "assistant", "content": [SEARCH | {"result": "Eight."}]}, "Eight."),
+        ({"role": "assistant", "content": [SEARCH | {"result": "", "error": "failed"}]}, "failed"),
+        ({"role": "assistant", "content": [SEARCH | {"result": "", "error": None}]}, None),
+        (
+            {
+                "role": "assistant",
+                "parts": [
+                    {
+                        "type": "server_tool_call",
+                        "id": "s",
+                        "name": "web_search",
+                        "server_tool_call": {"query": "legs"},
+                    },
+                    {"type": "server_tool_call_response", "id": "s", "server_tool_call_response": {"content": SEALED}},
+                ],
+            },
+            SHOWN,
+        ),
+    ],
+)
+def test_a_providers_own_search_is_a_call_and_its_result(message, result):
+    results = [{"role": "tool", "content": result, "name": "web_search"}] if result else []
+    assert read_messages(json.dumps([message])) == [SEARCHED, *results]
+
+
+def test_the_pages_that_a_search_tool_cites_are_shown():
+    summary = {
+        "type": "text",
+        "text": "No answer found.",
+        "citations": [{"type": "url", "cited_text": "Eight.", **PAGE}],
+    }
+    (result,) = read_messages(json.dumps([{"role": "tool", "content": [summary]}]))
+    assert result["content"] == f"No answer found.\n\n{SHOWN}\nEight."
+
+
+def test_a_result_that_is_shown_as_json_keeps_its_spelling_and_so_its_labels():
+    blocks = [{"type": "search_result", "title": "Spiders", "source": PAGE["url"], "content": EIGHT}]
+    message = {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "c", "content": blocks}]}
+    assert read_messages(json.dumps([message])) == [{"role": "tool", "content": json.dumps(blocks)}]
 
 
 def test_question_and_answer():
@@ -96,9 +251,9 @@ def test_a_damaged_transcript_is_read_or_refused_but_never_crashes():
             return {key: damaged(inner) for key, inner in value.items()}
         return [damaged(inner) for inner in value] if isinstance(value, list) else value
 
-    for _ in range(2000):
+    for _ in range(5000):
         try:
-            messages = read_messages(json.dumps(damaged(rng.choice([OPENAI, RESPONSES, ANTHROPIC]))))
+            messages = read_messages(json.dumps(damaged(rng.choice(DIALECTS))))
         except ValueError:
             continue
         assert all(isinstance(message["content"], str) for message in messages)
