@@ -12,12 +12,13 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -q
 
-# mypy does not follow package-dir, so it checks a copy laid out as the installed package.
+# mypy and import-linter do not follow package-dir, so they check a copy laid out as the installed package.
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	rm -rf build/staged && mkdir -p build/staged
 	cp -Rp requal build/staged/ && cp -Rp cli data deployments flows sql tasks build/staged/requal/
+	cd build/staged && ../../$(BIN)/lint-imports ../../pyproject.toml --no-cache --no-logo
 	cd build/staged && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p requal
 
 # Not part of CI: it installs Label Studio, in an environment of its own.

@@ -89,6 +89,8 @@ def print_audit(audit: Audit, *, as_json: bool, outlooks: bool = False) -> None:
             say(alert.text, "bold")
         for step in audit.next_steps:
             say(f"Next: {step}", "bold")
+        for failure in audit.private_details:
+            say(f"{failure.judge}: {failure.text}")
         say(f"Calls: {audit.calls.made:,} made, {audit.calls.cached:,} cached. Report: {audit.report}")
 
 

@@ -19,9 +19,10 @@ if TYPE_CHECKING:
 @options.project
 @click.option("--dry-run", is_flag=True, help="Estimate calls, tokens and cost. Send and write nothing.")
 @click.option("--retry-errors", is_flag=True, help="Grade again the items on which a judge crashed.")
+@click.option("--prefect", is_flag=True, help="Run as a Prefect flow, with artifacts, even when no server is set.")
 @options.public
 @options.as_json
-def run(project: Path, dry_run: bool, retry_errors: bool, public: bool, as_json: bool) -> None:
+def run(project: Path, dry_run: bool, retry_errors: bool, prefect: bool, public: bool, as_json: bool) -> None:
     """Ingest, sample, grade, probe, decide and report. Unchanged work is skipped."""
     from requal.cli.printing import print_audit, print_lines
 
@@ -29,7 +30,7 @@ def run(project: Path, dry_run: bool, retry_errors: bool, public: bool, as_json:
         planned = requal.estimate(project)
         print_lines(planned, _estimate_lines(planned), as_json=as_json)
         return
-    audit = requal.run(project, retry_errors=retry_errors, public=public)
+    audit = requal.run(project, retry_errors=retry_errors, public=public, prefect=prefect)
     print_audit(audit, as_json=as_json)
     if audit.status == "incomplete":
         raise SystemExit(Interrupted.exit_code)

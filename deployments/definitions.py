@@ -15,7 +15,7 @@ from requal.errors import quoted
 from requal.flows.backfill import backfill
 from requal.flows.ladder_change import ladder_change
 from requal.flows.nightly import nightly
-from requal.tasks.notify import LADDER_CHANGED, PROJECT_LABEL, RUBRIC_BUMPED
+from requal.tasks.events import LADDER_CHANGED, PROJECT_LABEL, RUBRIC_BUMPED
 
 POLL_SECONDS = 3
 

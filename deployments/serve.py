@@ -18,7 +18,7 @@ from requal.deployments.processes import child
 from requal.deployments.watcher import Watcher
 from requal.errors import InputError, Interrupted
 from requal.flows.server import START_SECONDS, prefect_server
-from requal.tasks.notify import emit_changes
+from requal.tasks.events import emit_changes
 
 HOST = "127.0.0.1"
 WATCH_SECONDS = 2

@@ -4,14 +4,14 @@ from datetime import date
 
 from prefect import flow
 
-from requal.monitoring.backfill import Backfill, check_request, history_shards
+from requal.pipeline.backfill import check_request, history_shards
 from requal.pipeline.run import open_run
+from requal.records.monitoring import Backfill
+from requal.tasks.backfill import bridge, regrade
 from requal.tasks.grade import prepare_judges
 from requal.tasks.import_labels import import_labels
 from requal.tasks.ingest import ingest
 from requal.tasks.notify import notify_unfinished, notifying_failure
-from requal.tasks.upkeep import bridge, regrade_shard
-from requal.tasks.workers import Workers
 
 
 @flow(name="backfill", persist_result=False)
@@ -22,19 +22,19 @@ def backfill(
     judge: str | None = None,
     max_calls: int | None = None,
 ) -> Backfill:
-    """It decides nothing. Both dates are included."""
+    """Grade under the present judge versions what earlier ones graded, from `since` to `until`, both included.
+
+    It decides nothing: the next run does.
+    """
     with notifying_failure(project), open_run(project) as run:
-        check_request(run.project, since, until, judge, max_calls)
-        ingest(run)
-        import_labels(run)
-        run.grading.use_workers(Workers(run.grading.cleanup))
-        prepare_judges(run)
-        owed = {}
-        for name in [judge] if judge else run.project.judges:
-            shards = history_shards(run.grading, name, since, until)
+        config, grading = run.space.project, run.grading
+        check_request(config, since, until, judge, max_calls)
+        ingest(run.inputs.items)
+        import_labels(run.inputs.labels)
+        stops, owed = prepare_judges(grading), {}
+        for name in [judge] if judge else config.judges:
+            shards = history_shards(grading, name, since, until)
             owed[name] = sum(len(shard.items) for shard in shards)
-            for shard in shards:
-                if name not in run.stops:
-                    regrade_shard.with_options(task_run_name=f"regrade-{shard.name}")(run, shard, max_calls)
-        notify_unfinished(run)
-        return bridge(run, owed, since, until)
+            stops |= regrade(grading, shards, stops, max_calls)
+        notify_unfinished(config, stops)
+        return bridge(grading, owed, stops, since, until)

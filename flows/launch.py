@@ -1,5 +1,6 @@
 """The flows as plain Python calls. Prefect is imported only once the inputs have been found sound."""
 
+import os
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -8,26 +9,43 @@ from typing import cast
 from requal.commands.init.files import demo_files, write_project
 from requal.config.project import CONFIG_NAME, Project
 from requal.errors import InputError
+from requal.flows.requalify import requalify
 from requal.flows.server import prefect_server
-from requal.monitoring.backfill import Backfill, check_request
 from requal.monitoring.changes import Changes, changes, systems_in_files
+from requal.pipeline.backfill import check_request
 from requal.pipeline.run import open_run
 from requal.records.audit import RunAudit
+from requal.records.monitoring import Backfill
 from requal.store.workspace import Folder
 
 
 def run(
-    project: Folder = ".", *, retry_errors: bool = False, public: bool = False, now: datetime | None = None
+    project: Folder = ".",
+    *,
+    retry_errors: bool = False,
+    public: bool = False,
+    prefect: bool = False,
+    now: datetime | None = None,
 ) -> RunAudit:
     """Run the pipeline once. An outage or a spent budget gives the status `incomplete`, and another call resumes.
 
     `retry_errors` also grades again the items on which a judge crashed. `public` drops all item text from the result.
+    The steps run in this process, unless `prefect` asks for a flow run or the project needs one.
     """
-    with open_run(project, now) as opened, prefect_server():
-        from requal.flows.requalify import requalify
+    with open_run(project, now) as opened:
+        config = opened.space.project
+        arguments = (str(config.root), opened.space.now, retry_errors, public)
+        if not (prefect or _needs_prefect(config)):
+            return requalify(*arguments)
+        with prefect_server():
+            from prefect import flow
 
-        result = requalify(str(opened.project.root), opened.space.now, retry_errors=retry_errors, public=public)
-        return cast(RunAudit, result.unquote())
+            return flow(name="requalify", persist_result=False)(requalify)(*arguments)
+
+
+def _needs_prefect(project: Project) -> bool:
+    on_dask = any(getattr(judge, "scheduler", None) for judge in project.judges.values())
+    return on_dask or bool(project.settings.notify) or bool(os.environ.get("PREFECT_API_URL"))
 
 
 def nightly(project: Folder = ".", *, now: datetime | None = None) -> RunAudit:
@@ -59,11 +77,11 @@ def backfill(
 ) -> Backfill:
     """Grade under the present versions what earlier ones graded. Another call resumes one that is `incomplete`."""
     with open_run(project, now) as opened:
-        check_request(opened.project, since, until, judge, max_calls)
+        check_request(opened.space.project, since, until, judge, max_calls)
         with prefect_server():
             from requal.flows.backfill import backfill
 
-            return backfill(str(opened.project.root), since, until, judge, max_calls)
+            return backfill(str(opened.space.project.root), since, until, judge, max_calls)
 
 
 def announce(project: Folder = ".") -> Changes:
@@ -74,18 +92,10 @@ def announce(project: Folder = ".") -> Changes:
         in_files = systems_in_files(config)
     found = changes(config, in_files)
     with prefect_server(temporary=False):
-        from requal.tasks.notify import emit_changes
+        from requal.tasks.events import emit_changes
 
         emit_changes(config, found)
     return found
-
-
-def serve(project: Folder = ".", *, port: int = 4200) -> None:
-    """Serve the nightly, ladder-change and backfill deployments until interrupted. `port` is for a local server."""
-    config = Project(Path(project))
-    from requal.deployments.serve import serve
-
-    serve(config, port)
 
 
 def demo(folder: Folder = "requal-demo") -> RunAudit:
@@ -93,4 +103,4 @@ def demo(folder: Folder = "requal-demo") -> RunAudit:
     root = Path(folder)
     if not (root / CONFIG_NAME).exists() or Project(root).settings.name != "demo":
         write_project(root, demo_files())
-    return run(root)
+    return run(root, prefect=True)

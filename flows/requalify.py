@@ -1,13 +1,12 @@
-"""The pipeline."""
+"""The pipeline. It does not import Prefect: launch.py makes it a flow run when one is wanted."""
 
 from datetime import datetime
 
-from prefect import flow
-from prefect.utilities.annotations import quote
-
+from requal.pipeline.report import Qualified
 from requal.pipeline.run import Run, open_run
+from requal.records.audit import RunAudit
 from requal.tasks.decide import decide
-from requal.tasks.grade import grade
+from requal.tasks.grade import grade, prepare_judges
 from requal.tasks.import_labels import import_labels
 from requal.tasks.ingest import ingest
 from requal.tasks.measure import measure
@@ -15,24 +14,34 @@ from requal.tasks.notify import notify
 from requal.tasks.probe import probe
 from requal.tasks.report import report
 from requal.tasks.sample import sample
-from requal.tasks.sentinel import prepare_sentinels
+from requal.tasks.sentinel import check_sentinels, prepare_sentinels
 
 
-@flow(name="requalify", persist_result=False)
-def requalify(project: str, now: datetime | None = None, retry_errors: bool = False, public: bool = False) -> quote:
+def requalify(project: str, now: datetime | None = None, retry_errors: bool = False, public: bool = False) -> RunAudit:
     with open_run(project, now) as run:
-        qualify(run, retry_errors=retry_errors)
-        return report(run, public=public)
+        made = qualify(run, retry_errors=retry_errors)
+        return report(run.grading, run.id, made, "requalify", public=public)
 
 
-def qualify(run: Run, *, retry_errors: bool = False) -> None:
-    """Labels are imported before sampling, so that nobody is asked for a label that exists."""
-    ingest(run)
-    import_labels(run)
-    sample(run)
-    grade(run, retry_errors=retry_errors)
-    measure(run)
-    prepare_sentinels(run)
-    probe(run, retry_errors=retry_errors)
-    decide(run)
-    notify(run.project, run.alerts)
+def qualify(run: Run, *, nightly: bool = False, retry_errors: bool = False) -> Qualified:
+    """Labels are imported before sampling, so that nobody is asked for one that exists.
+
+    `stops` gathers the judges that an outage or the budget has stopped. Later steps make no call to them.
+    """
+    grading = run.grading
+    items = ingest(run.inputs.items)
+    label_ages = import_labels(run.inputs.labels)
+    packets = sample(grading)
+
+    stops = prepare_judges(grading)
+    stops |= check_sentinels(grading, run.id, nightly=nightly)
+    stops |= grade(grading, stops, retry_errors=retry_errors)
+    metrics = measure(grading)
+
+    stops |= prepare_sentinels(grading, run.id, metrics, stops, nightly=nightly)
+    probes, stopped = probe(grading, metrics, stops, retry_errors=retry_errors)
+    decided = decide(
+        grading, run.id, metrics, probes, stops | stopped, label_ages=label_ages, synthetic=items.synthetic
+    )
+    notify(run.space.project, decided.alerts)
+    return Qualified(items, label_ages, packets, metrics, probes, decided, decided.stops)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from requal.commands.status import status as status
     from requal.commands.try_judge import try_judge as try_judge
     from requal.commands.write_report import write_report as write_report
+    from requal.deployments.launch import serve as serve
     from requal.errors import InputError as InputError
     from requal.errors import Interrupted as Interrupted
     from requal.errors import RequalError as RequalError
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
     from requal.flows.launch import ladder_change as ladder_change
     from requal.flows.launch import nightly as nightly
     from requal.flows.launch import run as run
-    from requal.flows.launch import serve as serve
     from requal.judges.packet import Packet as Packet
     from requal.judges.packet import Verdict as Verdict
     from requal.probes.shape import Case as Case
@@ -75,7 +75,7 @@ _MODULES = {
     "ladder_change": "flows.launch",
     "backfill": "flows.launch",
     "announce": "flows.launch",
-    "serve": "flows.launch",
+    "serve": "deployments.launch",
     "InputError": "errors",
     "Interrupted": "errors",
     "RequalError": "errors",

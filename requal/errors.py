@@ -10,6 +10,11 @@ class RequalError(Exception):
 
     exit_code = 2
 
+    @property
+    def public(self) -> str:
+        """What may be said of it outside the terminal: in a public report, an artifact or a notification."""
+        return str(self)
+
 
 class InputError(RequalError):
     """Bad input or config, told as file, row, cause and fix."""
@@ -30,11 +35,28 @@ class InputError(RequalError):
         opening = f"{', '.join(place)}: " if place else ""
         super().__init__(f"{opening}{cause}\n{fix}".strip())
 
+    @property
+    def public(self) -> str:
+        """The cause can quote a row, so only the file's name is given."""
+        where = Path(self.file).name if self.file else "the input or the config"
+        return f"{where} has a fault. Run the command at a terminal to see it."
+
 
 class Interrupted(RequalError):
-    """The work could not finish (outage, budget), and running it again resumes it."""
+    """The work could not finish (outage, budget), and running it again resumes it.
+
+    `private` is for what could quote an item, such as its id or a provider's own message.
+    """
 
     exit_code = 4
+
+    def __init__(self, message: str, private: str = "") -> None:
+        self.message, self.private = message, private
+        super().__init__(f"{message}\n{private}".strip())
+
+    @property
+    def public(self) -> str:
+        return self.message
 
 
 def quoted(value: object, limit: int = 80) -> str:

@@ -1,10 +1,4 @@
-from requal.labels.resolution import resolve_labels
-from requal.pipeline.run import Run
+from requal.pipeline import import_labels as pipeline
 from requal.tasks.step import step
 
-
-@step
-def import_labels(run: Run) -> None:
-    with run.step("import_labels"):
-        run.inputs.labels.commit()
-        resolve_labels(run.space)
+import_labels = step(pipeline.import_labels)

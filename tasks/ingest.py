@@ -1,9 +1,4 @@
-from requal.pipeline.run import Run
+from requal.pipeline import ingest as pipeline
 from requal.tasks.step import step
 
-
-@step
-def ingest(run: Run) -> None:
-    with run.step("ingest"):
-        run.inputs.items.commit()
-        run.space.population()
+ingest = step(pipeline.ingest)

@@ -1,9 +1,4 @@
-from requal.measures.stored import measure_store
-from requal.pipeline.run import Run
+from requal.pipeline import measure as pipeline
 from requal.tasks.step import step
 
-
-@step
-def measure(run: Run) -> None:
-    with run.step("measure"):
-        run.metrics = measure_store(run.grading)
+measure = step(pipeline.measure)

@@ -1,51 +1,33 @@
-"""Prefect events, and notifications through the blocks that the config names."""
+"""Telling people what happened. Outside a Prefect flow run there is only the terminal, so nothing is sent."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-from prefect.blocks.core import Block
-from prefect.events import Event, Resource, emit_event
-from prefect.events.clients import get_events_client
-from prefect.utilities.asyncutils import run_coro_as_sync
 
 from requal.config.project import Project
-from requal.errors import InputError, Interrupted, RequalError, quoted
-from requal.hashing import digest
-from requal.monitoring.changes import Changes
-from requal.pipeline.run import Run
+from requal.errors import InputError, RequalError
+from requal.grading.stops import Stops
+from requal.records.decisions import Result
 from requal.records.monitoring import Alert
-
-LADDER_CHANGED = "requal.ladder.changed"
-RUBRIC_BUMPED = "requal.rubric.bumped"
-PROJECT_LABEL = "requal.project"
-
-log = logging.getLogger("requal")
+from requal.tasks.step import in_flow_run
 
 
 def notify(project: Project, alerts: Sequence[Alert]) -> None:
-    for alert in alerts:
-        _emit(project.settings.name, alert)
-    for slug in project.settings.notify if alerts else ():
-        try:
-            block: Any = Block.load(slug)
-            block.notify("\n".join(_inert(alert.text) for alert in alerts), _inert(f"requal: {project.settings.name}"))
-        except Exception as error:  # Blocks raise what they like, and their messages may hold a secret address.
-            log.warning(
-                "The notification block %s failed (%s). Check it in Prefect.", quoted(slug), type(error).__name__
-            )
+    if alerts and in_flow_run():
+        from requal.tasks.events import send_alerts
+
+        send_alerts(project, alerts)
 
 
-def notify_unfinished(run: Run) -> None:
+def notify_unfinished(project: Project, stops: Stops, results: Sequence[Result] = ()) -> None:
     """For a flow that nobody is watching."""
-    reasons = {r.judge: "some calls did not get through." for r in run.results if r.ungraded} | run.stops
-    alerts = [
-        Alert(event="run.failed", judge=judge, text=f"{judge} could not finish: {' '.join(reason.split())}")
+    reasons = {result.judge: "some calls did not get through." for result in results if result.ungraded}
+    reasons |= {judge: " ".join(stop.public.split()) for judge, stop in stops.items()}
+    failures = [
+        Alert(event="run.failed", judge=judge, text=f"{judge} could not finish: {reason}")
         for judge, reason in reasons.items()
     ]
-    notify(run.project, alerts)
+    notify(project, failures)
 
 
 @contextmanager
@@ -53,43 +35,13 @@ def notifying_failure(folder: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        cause = " ".join(str(error).split()) if isinstance(error, RequalError) else f"{type(error).__name__}."
+        cause = " ".join(error.public.split()) if isinstance(error, RequalError) else f"{type(error).__name__}."
         alert = Alert(event="run.failed", text=f"The run failed: {cause}")
         try:
             notify(Project(folder), [alert])
         except InputError:  # The config cannot be read, so its blocks are unknown.
-            _emit(Path(folder).name, alert)
+            if in_flow_run():
+                from requal.tasks.events import emit_alert
+
+                emit_alert(Path(folder).name, alert)
         raise
-
-
-def emit_changes(project: Project, changes: Changes) -> None:
-    """Delivered before it returns. A triggered flow reads the project itself, so the payload is only for people."""
-
-    async def send() -> None:
-        async with get_events_client() as client:
-            for name, due in ((LADDER_CHANGED, changes.ladder), (RUBRIC_BUMPED, changes.rubrics)):
-                if due:
-                    resource = Resource(_resource(project.settings.name))
-                    await client.emit(Event(event=name, resource=resource, payload=changes.model_dump()))
-
-    try:
-        run_coro_as_sync(send())
-    except Exception as error:  # From any of the network's layers.
-        raise Interrupted(f"The Prefect server did not take the event ({type(error).__name__}). Try again.") from None
-
-
-def _emit(project: str, alert: Alert) -> None:
-    emit_event(f"requal.{alert.event}", _resource(project), payload=alert.model_dump(exclude={"event"}))
-
-
-def _resource(project: str) -> dict[str, str]:
-    return {
-        "prefect.resource.id": f"requal.project.{digest(project)}",
-        "prefect.resource.name": project,
-        PROJECT_LABEL: project,
-    }
-
-
-def _inert(text: str) -> str:
-    """Names come from data and providers, and must not become a block's placeholder or a chat mention."""
-    return text.replace("{", "(").replace("}", ")").replace("<", "(").replace(">", ")")

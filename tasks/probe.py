@@ -1,30 +1,21 @@
-import re
+from collections.abc import Collection
 
-from requal.pipeline.probe import Subjects, keep, probe_judge, reach_monitoring
-from requal.pipeline.run import Run
+from requal.grading.grading import Grading
+from requal.grading.stops import Stops
+from requal.pipeline import probe as pipeline
+from requal.records.decisions import ProbeResult
+from requal.records.figures import Metrics
 from requal.tasks.step import step
 
 
-def probe(run: Run, *, retry_errors: bool = False) -> None:
+def probe(
+    grading: Grading, metrics: Metrics, skipped: Collection[str], *, retry_errors: bool = False
+) -> tuple[list[ProbeResult], Stops]:
     """A task for each judge. Those that have not reached monitoring cost no call."""
-    due = choose_judges(run)
-    for judge in run.project.judges:
-        probe_one.with_options(task_run_name=re.sub(r"[{}]", "", f"probe-{judge}"))(run, judge, due, retry_errors)
-    keep_probes(run)
-
-
-@step
-def choose_judges(run: Run) -> Subjects:
-    return reach_monitoring(run.space, run.metrics)
-
-
-@step
-def probe_one(run: Run, judge: str, due: Subjects, retry_errors: bool) -> None:
-    with run.step("probe"):
-        probe_judge(run, judge, due, retry_errors=retry_errors)
-
-
-@step
-def keep_probes(run: Run) -> None:
-    with run.step("probe"):
-        keep(run.space, run.probes)
+    due, results, stops = step(pipeline.reach_monitoring)(grading.space, metrics), list[ProbeResult](), Stops()
+    for judge in grading.space.project.judges:
+        probe_judge = step(pipeline.probe_judge, f"probe-{judge}")
+        probed, stopped = probe_judge(grading, judge, due, stopped=judge in skipped, retry_errors=retry_errors)
+        results, stops = results + probed, stops | stopped
+    step(pipeline.keep_probes)(grading.space, results)
+    return results, stops

@@ -5,10 +5,12 @@ import threading
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+from prefect import task
+from prefect.cache_policies import NO_CACHE
+
 from requal.errors import InputError, Interrupted, quoted
 from requal.judges.calls.call import Reply
 from requal.judges.remote import PacketShard, grade_packets
-from requal.tasks.step import step
 
 if TYPE_CHECKING:
     from prefect_dask.task_runners import DaskTaskRunner
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 15
 
 
-@step
+@task(cache_policy=NO_CACHE, persist_result=False)
 def grade_on_worker(shard: PacketShard) -> list[Reply]:
     return grade_packets(shard)
 

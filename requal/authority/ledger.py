@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any, Literal
 
-from requal.authority.decide import slice_key
+from requal.authority.roles import slice_key
 from requal.clock import in_utc
 from requal.errors import InputError
 from requal.records.grants import Grant, Revocation, Scope

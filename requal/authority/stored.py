@@ -1,11 +1,11 @@
-"""The decide step: roles from a project's figures, with each counted look kept in the ledger."""
+"""Roles from a project's figures, with each counted look kept in the ledger."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from requal.authority.conditions import JudgeContext
-from requal.authority.decide import Decider
 from requal.authority.looks import Look
+from requal.authority.roles import Decider
 from requal.judges.versions import is_recorded, runs_warm
 from requal.records.decisions import ProbeResult, Result
 from requal.records.figures import Metrics

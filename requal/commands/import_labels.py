@@ -94,10 +94,10 @@ def _store(space: Workspace, *, bound: bool, again: bool) -> Imported:
     read, counts = db.first("labels/count_matched")["n_labels"], {"added": 0, "corrected": 0}
     # An old copy of a file must not undo the corrections made since.
     if again or not db.first("labels/seen_file")["seen"]:
-        db.define("new_annotations", "labels/new_annotations", bound=bound)
+        new = db.build("labels/new_annotations", bound=bound)
         counts = db.first("labels/import_summary")
-        space.append(ANNOTATIONS, "new_annotations")
+        space.append(ANNOTATIONS, new)
     resolve_labels(space)
-    state = db.first("labels/overview")
+    state = db.first("labels/label_overview")
     unchanged = read - sum(counts.values())
     return Imported(read=read, unchanged=unchanged, unresolved=state["n_unresolved"], stale=state["n_stale"], **counts)

@@ -29,7 +29,7 @@ def review(
         with inputs.stored(), Grading(space, inputs.items) as grading:
             grading.record()
             query, choice = (
-                ("upkeep/to_review", {"most": recent}) if recent else ("labels/for_review", {"queue": queue})
+                ("labels/recent_verdicts", {"most": recent}) if recent else ("labels/for_review", {"queue": queue})
             )
             rows = space.db.rows(query, judge=judge, seed=space.project.settings.seed, **choice)
             questions = [Question.from_row(row) for row in rows]

@@ -52,7 +52,7 @@ def try_judge(project: Folder = ".", *, judge: str) -> Try:
             metrics = measure(evidence, rows=0, listed=EVERY_DISAGREEMENT)
             if ungraded := max(figures.ungraded for figures in metrics.figures):
                 why = grading.why_ungraded(judge, "development")
-                raise Interrupted(f"{counted(ungraded, 'call')} did not get through.{why}\nTry again to resume.")
+                raise Interrupted(f"{counted(ungraded, 'call')} did not get through.\nTry again to resume.", why)
 
             record = space.store.root / "tries" / f"{digest(judge)}.json"
             earlier = json.loads(record.read_bytes()) if record.exists() else {}
@@ -74,7 +74,7 @@ def try_judge(project: Folder = ".", *, judge: str) -> Try:
 
 
 def _require_labels(space: Workspace) -> None:
-    labels = space.db.first("labels/overview")
+    labels = space.db.first("labels/label_overview")
     if labels["n_development"]:
         return
     if labels["n_development_stale"]:

@@ -19,5 +19,5 @@ def write_report(project: str | os.PathLike[str] = ".", *, public: bool = False)
         raise InputError("no run has finished here, so there is no report.", 'Run "requal run".', file=config.root)
     audit.report = str(report_path(config))  # the project may have moved
     audit = audit.redacted() if public else audit
-    write_reports(audit)
+    write_reports(audit, config)
     return audit

@@ -1,19 +1,27 @@
 """Checks on the judges of a project that need the other judges or the rubrics."""
 
 from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from requal.config.judges import CalledJudge, CascadeJudge, ColumnJudge, Judge, ModelJudge
-from requal.errors import quoted, suggest
+from requal.config.rubric import Criterion
+from requal.errors import InputError, quoted, suggest
 from requal.scale import ERROR
-
-if TYPE_CHECKING:
-    from requal.config.project import Project
 
 MAX_CONSULTED = 100
 
 
-def check_ladder(project: "Project") -> None:
+class Ladder(Protocol):
+    """What the checks need of a project."""
+
+    judges: dict[str, Judge]
+
+    def criteria_of(self, judge: Judge) -> tuple[Criterion, ...]: ...
+
+    def judge_error(self, judge: Judge, key: str, cause: str, fix: str) -> InputError: ...
+
+
+def check_ladder(project: Ladder) -> None:
     for judge in project.judges.values():
         _check_options(project, judge)
         _check_members(project, judge)
@@ -26,7 +34,7 @@ def _members_key(judge: Judge) -> str:
     return "stages" if isinstance(judge, CascadeJudge) else "members"
 
 
-def _check_options(project: "Project", judge: Judge) -> None:
+def _check_options(project: Ladder, judge: Judge) -> None:
     name = quoted(judge.name)
     if judge.examples and not isinstance(judge, ModelJudge):
         raise project.judge_error(judge, "examples", f"{name} has no prompt to put examples in.", "Remove the key.")
@@ -43,7 +51,7 @@ def _check_options(project: "Project", judge: Judge) -> None:
         raise project.judge_error(judge, "thresholds", cause, "Remove the key.")
 
 
-def _check_members(project: "Project", judge: Judge) -> None:
+def _check_members(project: Ladder, judge: Judge) -> None:
     key = _members_key(judge)
     for i, name in enumerate(judge.member_names):
         if name not in project.judges:
@@ -60,7 +68,7 @@ def _check_members(project: "Project", judge: Judge) -> None:
                 raise project.judge_error(judge, key, f"{quoted(name)} does not grade {what}.", fix)
 
 
-def _check_stages(project: "Project", judge: CascadeJudge) -> None:
+def _check_stages(project: Ladder, judge: CascadeJudge) -> None:
     scales = [criterion.scale for criterion in project.criteria_of(judge)]
     decisions = [decision for scale in scales for decision in scale.decisions]
     for stage in judge.stages:
@@ -74,7 +82,7 @@ def _check_stages(project: "Project", judge: CascadeJudge) -> None:
             raise project.judge_error(judge, "stages", cause, 'Give that judge "score: COLUMN".')
 
 
-def _check_nesting(project: "Project") -> None:
+def _check_nesting(project: Ladder) -> None:
     members = {name: judge.member_names for name, judge in project.judges.items()}
     try:
         members_first = list(TopologicalSorter(members).static_order())

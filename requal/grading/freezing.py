@@ -29,7 +29,9 @@ def shown_examples(space: Workspace, judge: Judge) -> list[str]:
 
 
 def _examples(space: Workspace, criterion: Criterion, wanted: int) -> dict[str, object]:
-    rows = space.db.rows("judgments/examples", criterion=criterion.id, most=wanted, seed=space.project.settings.seed)
+    rows = space.db.rows(
+        "judgments/prompt_examples", criterion=criterion.id, most=wanted, seed=space.project.settings.seed
+    )
     if len(rows) < wanted:
         short = f"A judge asks for {wanted} examples of {criterion.id}, and the development split has {len(rows)}."
         logging.getLogger("requal").warning('%s "requal sample --split development" draws more to label.', short)

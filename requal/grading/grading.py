@@ -1,6 +1,5 @@
-"""The grade step: judges grade only what a decision needs, and only once for each version."""
+"""Judges grade only what a decision needs, and only once for each version."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, fields, replace
@@ -26,7 +25,6 @@ from requal.store.tables import JUDGMENTS
 from requal.store.workspace import Workspace
 
 SHARD_SIZE = 5000
-VERSIONS = dict.fromkeys(("judge", "criterion", "judge_version"), "VARCHAR")
 JUDGMENT_FIELDS = [field.name for field in fields(Judgment)]
 
 
@@ -39,12 +37,11 @@ class Shard:
 
     @property
     def name(self) -> str:
-        """Free of braces, since Prefect reads a task's name as a template."""
-        return re.sub(r"[{}]", "", f"{self.judge}-{self.number}")
+        return f"{self.judge}-{self.number}"
 
 
 class Grading:
-    """Needs the labels resolved. It keeps the table `versions` and the view `current_judgments` defined."""
+    """Has the project's judges grade items, and stores what they say. It needs the labels resolved."""
 
     def __init__(self, space: Workspace, ingest: Ingest) -> None:
         self.space, self._ingest = space, ingest
@@ -81,9 +78,8 @@ class Grading:
         )
         self.engine = self._engines.enter_context(engine)
         self.versions = judge_versions(project, space.lock)
-        rows = [dict(zip(VERSIONS, (*key, version), strict=True)) for key, version in self.versions.items()]
-        self.space.db.define_rows("versions", VERSIONS, rows)
-        self.space.db.view("current_judgments", "judgments/current")
+        rows = [{"judge": j, "criterion": c, "judge_version": version} for (j, c), version in self.versions.items()]
+        space.db.supply("versions", rows)
 
     def record(self) -> None:
         """Store the verdicts of all `column` judges. They cost nothing, so they cover the whole source."""
@@ -94,7 +90,7 @@ class Grading:
             marker = self.space.store.snapshot("ingested", reading.name("stored"), ".txt")
             if not marker.exists() or marker.read_text() != inputs:
                 marker.unlink(missing_ok=True)
-                self.space.db.read_parquet("recorded", paths)
+                self.space.db.load("recorded", paths)
                 self._record(reading, version)
                 write_text(marker, inputs)
 
@@ -139,18 +135,17 @@ class Grading:
         return judgments
 
     def why_ungraded(self, judge: str, split: Split) -> str:
-        """A sentence with a space before it, or nothing if no call was tried."""
+        """A sentence that may quote an item, or nothing if no call was tried."""
         rows = self.space.db.rows("judgments/undelivered", judge=judge, split=split)
-        return "".join(f" For the item {quoted(row['id'])}: {row['error']}." for row in rows)
+        return "".join(f"For the item {quoted(row['id'])}: {row['error']}." for row in rows)
 
     def _record(self, reading: Reading, version: str) -> None:
         limits, criterion = {}, self.space.project.criteria[reading.criterion]
         for name in ("default", "high_risk"):
             band = thresholds_for(reading.judge, criterion, self.space.lock, high_risk=name == "high_risk")
             limits[name] = [band.fail_below, band.pass_from] if band and reading.trial == 0 else None
-        self.space.db.define(
-            "new_judgments",
-            "judgments/recorded",
+        new = self.space.db.build(
+            "judgments/new_judgments",
             judge=reading.judge.name,
             criterion=reading.criterion,
             version=version,
@@ -160,7 +155,7 @@ class Grading:
             **{part: reading.name(part) for part in PARTS},
             **limits,
         )
-        self.space.append(JUDGMENTS, "new_judgments")
+        self.space.append(JUDGMENTS, new)
 
     def _recorded_judgments(self, judge: str, revisions: Sequence[str]) -> dict[tuple[str, str], Judgment]:
         rows = self.space.db.rows("judgments/of_revisions", judge=judge, revisions=list(revisions))

@@ -39,25 +39,25 @@ class Ingest:
         self._pending = False
 
     def stage(self) -> None:
-        """Define the table `new_listings`: all that differs from what the store holds."""
+        """Fill `new_listings` with all that differs from what the store holds."""
         db, settings = self.space.db, self.space.project.settings
         done = json.loads(self._marker.read_bytes()) if self._marker.exists() else []
         self._changed = [f for f in self.files if f.key not in done or not self.recorded_path(f).exists()]
         self._pending = bool(self._changed) or len(done) != len(self.files)
         if not self._pending:
-            db.define("new_listings", "items/no_listings")
+            db.fill("new_listings", "items/no_listings")
             return
         # When a file has only been removed, one that remains gives `staged` its shape.
         self._changed = self._changed or self.files[:1]
         self._check_recorded_columns()
-        db.read_parquet("staged", [self._stage_file(found) for found in self._changed])
+        db.load("staged", [self._stage_file(found) for found in self._changed])
 
         kept = {(found.source.identity, found.name) for found in self.files if found not in self._changed}
         listed = [(row["source"], row["file"]) for row in db.rows("items/listed_files")]
         replaced = [list(pair) for pair in listed if pair not in kept] or [["", ""]]
-        enforce("items", db.table("items/to_check", replaced=replaced), self.space.project.root)
+        enforce("items", db.table("items/items_to_check", replaced=replaced), self.space.project.root)
         shares = {"development": settings.splits.development, "acceptance": settings.splits.acceptance}
-        db.define("new_listings", "items/new_listings", replaced=replaced, seed=settings.seed, **shares)
+        db.fill("new_listings", "items/changed_listings", replaced=replaced, seed=settings.seed, **shares)
 
     def commit(self) -> None:
         """The marker goes first and comes back last, so a kill in between only means reading the files again."""
@@ -65,8 +65,7 @@ class Ingest:
             return
         space = self.space
         self._marker.unlink(missing_ok=True)
-        space.db.view("new_items", "items/new_items")
-        space.append(ITEMS, "new_items")
+        space.append(ITEMS, space.db.build("items/new_items"))
         space.append(LISTINGS, "new_listings")
         for found in self._changed:
             with atomic(self.recorded_path(found)) as draft:
@@ -75,7 +74,7 @@ class Ingest:
         for stale in set(space.store.snapshot("recorded", "").parent.glob("*.parquet")) - current:
             stale.unlink()
         write_text(self._marker, json.dumps([found.key for found in self.files]))
-        space.db.define("new_listings", "items/no_listings")
+        space.db.fill("new_listings", "items/no_listings")
         self._pending = False
 
     def recorded_path(self, found: SourceFile) -> Path:
@@ -96,7 +95,7 @@ class Ingest:
 
     def _stage_file(self, found: SourceFile) -> Path:
         db, source = self.space.db, found.source
-        db.register("source_rows", read_source(self.space.project, source, found.path))
+        db.supply("source_rows", read_source(self.space.project, source, found.path))
         staged = db.write_parquet(
             self._staged(found, "items"),
             "items/staged",
@@ -108,9 +107,9 @@ class Ingest:
             has_pairs=source.columns.output_b is not None,
             split=source.split,
         )
-        db.read_parquet("staged_file", [staged])
+        db.load("staged", [staged])
         db.write_parquet(self._staged(found, "recorded"), "items/staged_recorded")
-        db.connection.unregister("source_rows")
+        db.drop("source_rows")
         return staged
 
     def _check_recorded_columns(self) -> None:

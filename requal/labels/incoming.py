@@ -43,11 +43,11 @@ def match_table(space: Workspace, source: LabelSource, files: Sequence[Path], *,
     for file, annotator in _annotators(project, source, files, configured=configured).items():
         place = {"file": os.path.relpath(file, project.root), "file_digest": file_digest(file), "annotator": annotator}
         parts += [_completed(part, shared | place) for part in _read(project, source, file)]
-    space.db.register("incoming", _numbered(pa.concat_tables(parts)))
+    space.db.supply("incoming", _numbered(pa.concat_tables(parts)))
     sources = [source.source] if source.source else [found.identity for found in project.settings.sources]
     by = {"by_system": bool(source.columns.system), "by_epoch": bool(source.columns.epoch)}
-    space.db.register("matched", space.db.table("labels/matched", sources=sources, **by))
-    enforce("annotations", space.db.table("labels/to_check"), project.root)
+    space.db.supply("matched", space.db.table("labels/matched_rows", sources=sources, **by))
+    enforce("annotations", space.db.table("labels/labels_to_check"), project.root)
 
 
 def match_answers(
@@ -59,7 +59,7 @@ def match_answers(
     values: dict[str, str],
 ) -> None:
     project = space.project
-    space.db.define_rows("wanted", {"token": "VARCHAR"}, ({"token": answer.token} for answer in answers))
+    space.db.supply("wanted_tokens", ({"token": answer.token} for answer in answers))
     assignments = {row["token"]: row for row in space.db.rows("labels/tokens")}
     place = {"file": os.path.relpath(file, project.root), "file_digest": file_digest(file)}
     rows = []
@@ -87,12 +87,12 @@ def match_answers(
             "labelled_at": min(stored_time(answer.labelled_at or space.now), stored_time(space.now)),
         }
         rows.append(assigned | place | given)
-    space.db.register("matched", _numbered(pa.Table.from_pylist(rows, ON_A_PACKET)))
+    space.db.supply("matched", _numbered(pa.Table.from_pylist(rows, ON_A_PACKET)))
     if other := space.db.first("labels/same_packet_file"):
         cause = f"this very file was imported as the work of {quoted(other['annotator'])}, and would count twice."
         fix = 'If a second labeller did give the same answers, name them in a column "annotator".'
         raise InputError(cause, fix, file=file)
-    enforce("annotations", space.db.table("labels/to_check"), project.root)
+    enforce("annotations", space.db.table("labels/labels_to_check"), project.root)
 
 
 def _annotators(project: Project, source: LabelSource, files: Sequence[Path], *, configured: bool) -> dict[Path, str]:

@@ -8,24 +8,21 @@ from requal.judges.claims import claims_of
 from requal.store.tables import ANNOTATIONS
 from requal.store.workspace import Workspace
 
-CRITERIA = {"id": "VARCHAR", "version": "VARCHAR", "labels_from": "BIGINT"}
-MATERIAL_CLAIMS = {"revision": "VARCHAR", "claim": "VARCHAR", "n_material": "BIGINT"}
-
 
 def resolve_labels(space: Workspace) -> str:
-    """Define the views `population`, `criteria`, `counted_votes` and `labels`. Returns the checkpoint's key."""
+    """Bring `labels` and the `votes` behind them up to date. Returns the checkpoint's key."""
     db, settings = space.db, space.project.settings
     criteria = [
         {"id": criterion.id, "version": criterion.version, "labels_from": criterion.labels_from or rubric.labels_from}
         for rubric in space.project.rubrics
         for criterion in rubric.criteria
     ]
-    db.define_rows("criteria", CRITERIA, criteria)
+    db.supply("criteria", criteria)
     label_sources = [source.identity for source in settings.labels]
     enough = settings.policy.diagnostic.labels or 1
     inputs = (space.population(), space.store.state(ANNOTATIONS), criteria, label_sources, enough)
 
-    standing = cache(lambda: db.define("standing", "labels/standing", label_sources=label_sources))
+    standing = cache(lambda: db.build("labels/standing", label_sources=label_sources))
 
     def write_votes(path: Path) -> None:
         standing()
@@ -33,8 +30,6 @@ def resolve_labels(space: Workspace) -> str:
 
     def write_labels(path: Path) -> None:
         standing()
-        db.view("votes", "labels/votes")
-        db.view("resolved", "labels/resolve")
         claimed = space.contents(db.table("labels/claimed_revisions")["revision"].to_pylist())
         rows = [
             {"revision": revision, "claim": claim, "n_material": len(claims)}
@@ -42,12 +37,13 @@ def resolve_labels(space: Workspace) -> str:
             for claims in [material_claims(content)]
             for claim in claims
         ]
-        db.define_rows("material_claims", MATERIAL_CLAIMS, rows)
+        db.supply("material_claims", rows)
         db.write_parquet(path, "labels/labels")
 
-    db.read_parquet("counted_votes", [space.checkpoint("votes", inputs, write_votes)])
+    db.load("counted_votes", [space.checkpoint("votes", inputs, write_votes)])
+    db.fill("votes", "labels/stored_votes")
     path = space.checkpoint("labels", inputs, write_labels)
-    db.read_parquet("labels", [path])
+    db.load("labels", [path])
     return path.stem
 
 

@@ -103,8 +103,7 @@ class Frame:
             rates = raised_rates(draws, before, strata.indices.to_numpy(), rows["high_risk"].to_numpy(), parts)
             drawn = {"round": np.full(len(rows), number + 1), "rate": rates, "selected": draws < rates}
             raised = pa.table({"item": rows["item"], "stratum": rows["stratum"]} | drawn).filter(rates > before)
-            space.db.register("new_samples", raised)
-            number += space.append(SAMPLES, "new_samples") > 0
+            number += space.append(SAMPLES, raised) > 0
 
         selected, prevalence = int((draws < rates).sum()), self._prevalence(self._criterion.id)
         failures = None if prevalence is None else round(selected * prevalence)

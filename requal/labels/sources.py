@@ -32,15 +32,13 @@ class LabelImport:
             match_table(self.space, source, files, configured=True)
             path = self.space.temporary / f"labels-{i}.parquet"
             self._staged.append(self.space.db.write_parquet(path, "labels/new_annotations", bound=False))
-            self.space.db.connection.unregister("matched")
-            self.space.db.connection.unregister("incoming")
+            self.space.db.drop("matched", "incoming")
 
     def commit(self) -> None:
         if self._staged is None:
             return
         self._marker.unlink(missing_ok=True)
         if self._staged:
-            self.space.db.read_parquet("staged_annotations", self._staged)
-            self.space.append(ANNOTATIONS, "staged_annotations")
+            self.space.append(ANNOTATIONS, self.space.db.load("new_annotations", self._staged))
         write_text(self._marker, self._key)
         self._staged = None

@@ -1,13 +1,6 @@
 """Labels and verdicts in the one shape that every measure reads.
 
-`compare` fills three relations from a file, and a run fills them from the store:
-
-case_rows  one row per item and criterion, labelled or not: case_id, criterion, item (shared by the rows that
-           show one item again), cluster, system, slice_values, weight, max_weight, label, resolution,
-           mean_level, kind, blind, sampled, label_hash, length, and for display id, input, output, output_b, notes
-verdicts   case_id, judge, trial (0 for the one that is measured), verdict, score, confidence, order_shown,
-           rationale, ungraded. Every labelled case has a row for each of its judges
-votes      subject (a case_id), annotator, label, adjudicates: the answers behind each label
+`compare` fills `case_rows`, `verdicts` and `votes` (see sql/inputs/) from a file, and a run fills them from the store.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,14 +14,6 @@ from requal.records.figures import Slice
 from requal.scale import Scale
 from requal.slices import BLANK, MAX_SLICE_VALUES, MAX_SLICES
 from requal.store.database import Database
-
-OUTCOMES = {
-    "criterion": "VARCHAR",
-    "outcome": "VARCHAR",
-    "position": "TINYINT",
-    "decided": "BOOLEAN",
-    "passes": "BOOLEAN",
-}
 
 
 @dataclass(frozen=True)
@@ -47,23 +32,20 @@ class Subject:
 
 
 class Evidence:
-    """Adds the tables `outcomes`, `cases`, `segments` and `slice_members`, and the view `graded`, to the database."""
+    """The database, with the judges, scales and slices to measure."""
 
     def __init__(
         self, db: Database, scales: Mapping[str, Scale], subjects: Sequence[Subject], slice_columns: Sequence[str]
     ) -> None:
         self.db, self.scales, self.subjects, self.slice_columns = db, scales, subjects, slice_columns
-        db.define_rows("outcomes", OUTCOMES, _outcomes(scales))
-        db.define("cases", "measures/cases")
-        db.define("segments", "measures/segments")
+        db.supply("outcomes", _outcomes(scales))
         self.slices = self._number_slices()
-        db.view("graded", "measures/graded")
         self._focus: Subject | None = None
 
     def focus(self, subject: Subject) -> Database:
         """The database, with the table `focused` holding this subject's rows of `graded`."""
         if subject != self._focus:
-            self.db.define("focused", "measures/focused", judge=subject.judge, criterion=subject.criterion)
+            self.db.build("measures/focused", judge=subject.judge, criterion=subject.criterion)
             self._focus = subject
         return self.db
 
@@ -96,7 +78,7 @@ class Evidence:
         order = [*self.slice_columns, "system"]
         keys = sorted(members, key=lambda key: (len(key), [order.index(name) for name, _ in key], key))
         rows = ({"slice_id": i, "segment": segment} for i, key in enumerate(keys) for segment in members[key])
-        self.db.define_rows("slice_members", {"slice_id": "INTEGER", "segment": "UBIGINT"}, rows)
+        self.db.supply("slice_members", rows)
         return [dict(key) for key in keys]
 
 

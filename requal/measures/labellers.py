@@ -29,7 +29,7 @@ def audit_labellers(evidence: Evidence, criterion: str) -> Labellers | None:
         table[row_of[row["annotator"]], systems.index(row["system"])] = row["n_labels"]
     association, by_chance = cramers_v(table) if len(systems) > 1 else (None, 1.0)
 
-    db.define("answers", "measures/labeller_answers", criterion=criterion)
+    db.build("measures/labeller_answers", criterion=criterion)
     agreements = {row["judge"]: row["agreement"] for row in db.rows("measures/labeller_agreement")}
     return Labellers(
         criterion=criterion,

@@ -59,11 +59,11 @@ def _define_asked(evidence: Evidence, project: Project, subject: Subject) -> Non
             call = price.call / len(asked_with(project, judge, criterion))
             prices.append({"judge": judge.name, "call": call, "input": price.input, "output": price.output})
     scope = {"judges": sorted(names), "criterion": criterion.id}
-    evidence.db.define("asked", "measures/asked", **scope, prices=prices, by_claim=by_claim)
+    evidence.db.fill("asked", "measures/asked_alone", **scope, prices=prices, by_claim=by_claim)
     for judge in judges:
         if judge.member_names:
             members = {"members": list(judge.member_names), "skipped": skipped_stages(judge)}
-            evidence.db.define("asked", "measures/asked_with_members", judge=judge.name, **members)
+            evidence.db.fill("asked", "measures/asked_with_members", judge=judge.name, **members)
 
 
 def _claims(evidence: Evidence, subject: Subject, max_weight: float) -> Claims | None:

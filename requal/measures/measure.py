@@ -82,7 +82,7 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
 
 
 def _disagreements(evidence: Evidence, listed: pa.Table) -> Iterator[Disagreement]:
-    evidence.db.register("listed", listed)
+    evidence.db.supply("listed", listed)
     for row in evidence.db.rows("measures/disagreements", characters=SHOWN_CHARACTERS):
         values = zip(evidence.slice_columns, row.pop("slice_values"), strict=True)
         yield Disagreement(**row, slice={name: value or BLANK for name, value in values})

@@ -1,4 +1,4 @@
-"""The measure step: a project's stored labels and judgments as evidence, and the figures checkpointed."""
+"""A project's stored labels and judgments as evidence, and the figures checkpointed."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -26,16 +26,14 @@ def stored_evidence(
     """`left_out` are revisions that must not count, such as a prompt's own examples."""
     project, db = grading.space.project, grading.space.db
     names = list(project.judges if judges is None else judges)
-    db.connection.execute("set variable split = $split", {"split": split})
-    db.define_rows("left_out", {"revision": "VARCHAR"}, ({"revision": revision} for revision in left_out))
-    db.define("weights", "labels/weights")
-    db.view("case_rows", "measures/stored_cases")
+    db.supply("measured_split", [{"split": split}])
+    db.supply("left_out", ({"revision": revision} for revision in left_out))
+    db.fill("case_rows", "measures/stored_cases")
     # A judge at a time, as one join for all of them would hold every judgment in memory at once.
-    db.define("verdicts", "measures/stored_verdicts", judge="", is_column=False)
+    db.fill("verdicts", "measures/stored_verdicts", judge="", is_column=False)
     for name in names:
         is_column = isinstance(project.judges[name], ColumnJudge)
         db.extend("verdicts", "measures/stored_verdicts", judge=name, is_column=is_column)
-    db.view("votes", "measures/stored_votes")
     subjects = [
         Subject(judge, criterion, version, is_recorded(project, project.judges[judge]))
         for (judge, criterion), version in grading.versions.items()

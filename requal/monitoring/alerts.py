@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from requal.authority.granting import CheckStatus
 from requal.authority.ledger import Ledger
-from requal.monitoring.checks import JudgeCriterion, near_expiry
-from requal.records.grants import Grant, revocation_of
+from requal.monitoring.checks import near_expiry
+from requal.records.grants import Grant, JudgeCriterion, revocation_of
 from requal.records.monitoring import Alert
 from requal.wording import counted, slice_name
 

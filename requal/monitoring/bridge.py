@@ -1,7 +1,7 @@
 """Bridge studies: a judge's present version beside the one before it, item by item."""
 
 from requal.grading.grading import Grading
-from requal.monitoring.checks import JudgeCriterion
+from requal.records.grants import JudgeCriterion
 from requal.records.monitoring import Bridge
 from requal.store.history import manifests
 
@@ -10,7 +10,7 @@ def bridges(grading: Grading) -> list[Bridge]:
     found = []
     for (judge, criterion), old in earlier_versions(grading).items():
         new = grading.versions[judge, criterion]
-        rows = grading.space.db.rows("upkeep/bridge", judge=judge, criterion=criterion, old=old, new=new)
+        rows = grading.space.db.rows("monitoring/bridge", judge=judge, criterion=criterion, old=old, new=new)
         table: dict[str, dict[str, int]] = {}
         for row in rows:
             table.setdefault(row["old_verdict"], {})[row["new_verdict"]] = row["n_items"]

@@ -54,8 +54,13 @@ def changes(config: Project, in_files: Iterable[str] = ()) -> Changes:
     return Changes(judges=judges, systems=sorted(systems - set(lock.systems)), rubrics=bumped)
 
 
-def known_systems(space: Workspace) -> set[str]:
-    return {*space.project.settings.systems, *(row["system"] for row in space.db.rows("upkeep/systems"))}
+def note_systems(space: Workspace) -> list[str]:
+    """Add the systems under test to the lock. Returns the new ones, of which a first run has none."""
+    lock = space.lock
+    systems = {*space.project.settings.systems, *(row["system"] for row in space.db.rows("items/systems"))}
+    new = sorted(systems - set(lock.systems)) if lock.systems else []
+    lock.systems = sorted({*lock.systems, *systems})
+    return new
 
 
 def source_files(project: Project) -> list[Path]:

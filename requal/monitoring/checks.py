@@ -8,11 +8,10 @@ from typing import Any, Literal, get_args
 from requal.clock import in_utc
 from requal.config.policy import Policy
 from requal.grading.grading import Grading
+from requal.records.grants import JudgeCriterion
 from requal.records.monitoring import CheckName, CheckOutcome, CheckResult
 from requal.store.tables import CHECKS
 
-JudgeCriterion = tuple[str, str]
-"""A judge and a criterion."""
 CheckKind = CheckName | Literal["sentinel_reference", "traffic_baseline"]
 NEAR_DAYS = 7
 
@@ -37,7 +36,7 @@ class Checks:
         self.space, self._versions, self.run = grading.space, grading.versions, run
         self._entries: dict[tuple[JudgeCriterion, CheckKind], list[StoredCheck]] = {}
         self._rows: list[dict[str, Any]] = []
-        for row in self.space.db.rows("upkeep/last_checks"):
+        for row in self.space.db.rows("monitoring/last_checks"):
             entry = StoredCheck(
                 row["outcome"], row["reason"], json.loads(row["detail"]), row["run"], in_utc(row["written_at"])
             )

@@ -37,10 +37,10 @@ def check_live(checks: Checks, pooled: Result, after: int) -> None:
 
 
 def _live_errors(db: Database, judge: str, criterion: Criterion, after: int) -> dict[str, Rate]:
-    if not db.first("upkeep/has_live_labels", after=after)["has_any"]:
+    if not db.first("monitoring/has_live_labels", after=after)["has_any"]:
         return {}
     rows = db.rows(
-        "upkeep/live_errors",
+        "monitoring/live_errors",
         judge=judge,
         criterion=criterion.id,
         codebook=criterion.version,

@@ -126,7 +126,7 @@ class Sentinel:
         project = self.space.project
         failing = [f"{name}:{label}" for name in criteria for label in project.criteria[name].scale.failing]
         scope = {"judge": self.judge, "failing": failing, "size": SIZE, "seed": project.settings.seed}
-        items = self.space.db.rows("upkeep/sentinel_items", **scope) if criteria else []
+        items = self.space.db.rows("monitoring/sentinel_items", **scope) if criteria else []
         return self._jobs([item | {"criteria": criteria} for item in items], REFERENCE_TRIALS)
 
     def _check_jobs(self, criteria: Sequence[str]) -> Iterator[Job]:
@@ -138,7 +138,7 @@ class Sentinel:
             for revision in reference["verdicts"]:
                 asked.setdefault(revision, []).append(name)
         today = self.space.now.date()
-        earlier = self.space.db.first("upkeep/sentinels_today", judge=self.judge, day=today)["n_checks"]
+        earlier = self.space.db.first("monitoring/sentinels_today", judge=self.judge, day=today)["n_checks"]
         items: list[dict[str, object]] = [
             {"revision": revision, "high_risk": revision in risky, "criteria": names}
             for revision, names in asked.items()

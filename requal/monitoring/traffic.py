@@ -8,7 +8,8 @@ from typing import Any
 
 from requal.errors import quoted
 from requal.labels.sizing import LEAST_LABELS
-from requal.monitoring.checks import Checks, JudgeCriterion
+from requal.monitoring.checks import Checks
+from requal.records.grants import JudgeCriterion
 from requal.store.store import stored_time
 from requal.store.tables import ITEMS
 from requal.store.workspace import Workspace
@@ -36,7 +37,7 @@ class Traffic:
 
     @cached_property
     def _length_edges(self) -> list[int]:
-        return [edge or 0 for edge in self.space.db.first("upkeep/length_edges")["edges"] or []]
+        return [edge or 0 for edge in self.space.db.first("monitoring/length_edges")["edges"] or []]
 
     def baseline(self, subject: JudgeCriterion) -> Profile | None:
         entry = self.checks.last(subject, "traffic_baseline")
@@ -68,12 +69,14 @@ class Traffic:
 
     def _labelled_since(self, subject: JudgeCriterion, baseline: Profile, since: str) -> int:
         scope = {"after": baseline["last_write"], "since": stored_time(datetime.fromisoformat(since))}
-        return int(self.space.db.first("upkeep/labels_on_arrivals", criterion=subject[1], **scope)["n_labels"])
+        return int(self.space.db.first("monitoring/labels_on_arrivals", criterion=subject[1], **scope)["n_labels"])
 
     def _profile(self, after: int, clusters: int | None, edges: list[int]) -> Profile:
         if (key := (after, clusters, *edges)) not in self._profiles:
             scope = {"after": after, "clusters": clusters, "edges": edges}
-            rows = self.space.db.rows("upkeep/traffic_shares", columns=list(self.space.project.slice_columns), **scope)
+            rows = self.space.db.rows(
+                "monitoring/traffic_shares", columns=list(self.space.project.slice_columns), **scope
+            )
             shares: dict[str, dict[str, float]] = {}
             for row in rows:
                 shares.setdefault(row["facet"], {})[row["part"]] = row["share"]

@@ -7,11 +7,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from requal.authority.stored import decide_store
+from requal.config.project import Project
 from requal.files import atomic
 from requal.grading.grading import Grading
+from requal.grading.stops import Stops, catching_stop
 from requal.judges.jobs import Job
 from requal.measures.stored import measure_store
-from requal.pipeline.run import Run
 from requal.probes.bench import Bench, Caller
 from requal.probes.catalogue import catalogue
 from requal.probes.sample import FIRST, SCOUTED
@@ -40,20 +41,23 @@ def reach_monitoring(space: Workspace, metrics: Metrics) -> Subjects:
     return {(result.judge, result.criterion) for result in results if result.supports["monitoring"] == "qualified"}
 
 
-def probe_judge(run: Run, name: str, due: Subjects, *, retry_errors: bool = False) -> None:
-    """Add the judge's results to the run's. If it is stopped, what had not finished is pending."""
-    judge, caller = run.project.judge(name), Caller(run.grading, name)
-    probes = catalogue(run.project).values()
-    for criterion in run.project.criteria_of(judge):
-        waiting = _waiting(run, name, (name, criterion.id) in due)
-        bench = Bench(run.grading, judge, criterion, None if waiting else caller, retry_errors=retry_errors)
-        run.probes += run_suite(bench, probes, waiting=waiting)
-    with run.calling(name):
+def probe_judge(
+    grading: Grading, name: str, due: Subjects, *, stopped: bool, retry_errors: bool = False
+) -> tuple[list[ProbeResult], Stops]:
+    """One judge's results on each of its criteria. If it is stopped, what had not finished is pending."""
+    project, caller, results = grading.space.project, Caller(grading, name), list[ProbeResult]()
+    judge, probes = project.judge(name), catalogue(project).values()
+    with grading.space.step("probe"), catching_stop(name) as stops:
+        for criterion in project.criteria_of(judge):
+            waiting = _waiting(project, name, stopped=stopped, due=(name, criterion.id) in due)
+            bench = Bench(grading, judge, criterion, None if waiting else caller, retry_errors=retry_errors)
+            results += run_suite(bench, probes, waiting=waiting)
         if caller.stop:
             raise caller.stop
+    return results, stops
 
 
-def keep(space: Workspace, results: Sequence[ProbeResult]) -> None:
+def keep_probes(space: Workspace, results: Sequence[ProbeResult]) -> None:
     """Write the table `probes`, unless it would be the same."""
     rows = [result.model_dump() for result in results]
 
@@ -61,7 +65,8 @@ def keep(space: Workspace, results: Sequence[ProbeResult]) -> None:
         with atomic(path) as draft:
             pq.write_table(pa.Table.from_pylist(rows, RESULTS), draft)
 
-    space.checkpoint("probes", rows, write)
+    with space.step("probe"):
+        space.checkpoint("probes", rows, write)
 
 
 def planned_jobs(grading: Grading) -> dict[str, list[Job]]:
@@ -84,10 +89,10 @@ def planned_jobs(grading: Grading) -> dict[str, list[Job]]:
     return planned
 
 
-def _waiting(run: Run, judge: str, due: bool) -> Waiting | None:
+def _waiting(project: Project, judge: str, *, stopped: bool, due: bool) -> Waiting | None:
     by_hand = f'"requal probe --judge {judge}" runs it now.'
-    if judge in run.stops:
+    if stopped:
         return "the judge could not finish its grading", '"requal run" resumes it.'
-    if not run.project.settings.probes.automatic:
+    if not project.settings.probes.automatic:
         return "the project does not probe in its runs", by_hand
     return None if due else ("the judge has not reached monitoring", by_hand)

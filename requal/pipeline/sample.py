@@ -2,16 +2,19 @@
 
 from requal.config.sources import Split
 from requal.grading.grading import Grading
-from requal.labels.rounds import next_requests
+from requal.labels.assignment import WrittenPacket
+from requal.labels.rounds import label_packets, next_requests
 from requal.labels.sampling import Frame, stratifying_judge
 
 
-def first_round(grading: Grading) -> None:
-    """A project with no label and no sample gets one, so that its first run ends with something to do."""
+def sample(grading: Grading) -> list[WrittenPacket]:
+    """The packets that await labels. A project with no label and no sample gets its first round."""
     space = grading.space
-    if not space.db.first("samples/last_round")["round"] and not space.db.first("labels/has_any")["has_any"]:
-        frame = stratified_frame(grading)
-        frame.draw(next_requests(frame, [], None, {}))
+    with space.step("sample"):
+        if not space.db.first("samples/last_round")["round"] and not space.db.first("labels/has_labels")["has_any"]:
+            frame = stratified_frame(grading)
+            frame.draw(next_requests(frame, [], None, {}))
+        return label_packets(space)
 
 
 def stratified_frame(grading: Grading, split: Split = "qualification") -> Frame:

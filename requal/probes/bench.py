@@ -15,8 +15,6 @@ from requal.wording import counted
 Send = Callable[[list[Job]], object]
 """What becomes of the jobs that have no stored answer: they are graded, priced or left."""
 
-LEVELS = {"outcome": "VARCHAR", "level": "DOUBLE", "passes": "BOOLEAN", "decided": "BOOLEAN"}
-
 
 class Caller:
     """Grades until an outage or the budget stops it. After that, probes report what they have."""
@@ -48,7 +46,7 @@ class Bench:
         self.space, self.db, self.project = grading.space, grading.space.db, grading.space.project
         self.scope = {"judge": judge.name, "criterion": criterion.id}
         self._send = send
-        self.db.define_rows("probe_levels", LEVELS, _levels(criterion.scale))
+        self.db.supply("probe_levels", _levels(criterion.scale))
         self._read()
         self._asked = {key for key, verdict in self.answers.items() if not (retry_errors and verdict == "error")}
 
@@ -61,7 +59,7 @@ class Bench:
             self._read()
 
     def _read(self) -> None:
-        self.db.define("probe_answers", "probes/answers", **self.scope)
+        self.db.build("probes/probe_answers", **self.scope)
         rows = self.db.rows("probes/answered")
         self.answers: dict[tuple[str, str, int], str] = {
             (row["revision"], row["variant"], row["trial"]): row["verdict"] for row in rows

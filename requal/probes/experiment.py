@@ -16,8 +16,6 @@ from requal.stats.differences import net_rate
 
 REPEATED = "probe:drift"
 EXAMPLES = 3
-_TEXTS = ("probe", "arm", "revision", "cluster", "counts", "toward", "as_it_is", "before", "after", "control")
-CONTRASTS = {"contrast": "INTEGER", "twins": "BOOLEAN", "netted": "BOOLEAN"} | dict.fromkeys(_TEXTS, "VARCHAR")
 
 Plan = Mapping[Probe, Sequence[tuple[Case, Contrast]]]
 
@@ -54,11 +52,11 @@ class Experiment:
         db, jobs = self._bench.db, list[Job]()
         rows = [self._row(number, jobs) for number in range(len(self._contrasts))]
         self._bench.ask([*self._repeat_jobs(rows), *jobs])
-        db.define_rows("probe_contrasts", CONTRASTS, rows)
-        db.define("probe_steps", "probes/steps", repeats=self._repeats, criterion=self._bench.criterion.id)
+        db.supply("probe_contrasts", rows)
+        db.build("probes/probe_steps", repeats=self._repeats, criterion=self._bench.criterion.id)
 
         arms = {(row["probe"], row["arm"]): self._arm(row) for row in db.rows("probes/effects")}
-        for row in db.rows("probes/examples", most=EXAMPLES):
+        for row in db.rows("probes/probe_examples", most=EXAMPLES):
             found = self._example(row["contrast"], row["verdict_before"], row["verdict_after"], row["error"])
             arms[row["probe"], row["arm"]].examples.append(found)
         for row in db.rows("probes/failures", most=EXAMPLES):

@@ -45,7 +45,7 @@ def self_preference(bench: Bench) -> ProbeResult:
         return unmeasured(bench, probe, "skipped", "no graded system is known to be of the judge's family", fix)
     for name, families in (("judge", judges), ("system", system_families(bench.project))):
         members = ({name: member, "family": family} for member, family in families.items())
-        bench.db.define_rows(f"{name}_families", {name: "VARCHAR", "family": "VARCHAR"}, members)
+        bench.db.supply(f"{name}_families", members)
     rows = bench.db.rows(
         "probes/self_preference", criterion=bench.criterion.id, pairs=bench.criterion.design == "pairwise"
     )

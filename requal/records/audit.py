@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 TableName = Literal["judges", "metrics", "decisions", "probes", "rankings", "disagreements"]
-RESUMES = 'could not finish, and "requal run" resumes it.'
-"""In a next step, what follows these words is a provider's own message, which may quote an item."""
+REPORT = "reports/report.html"
+"""From the project's folder."""
 
 
 class JudgeSummary(Record):
@@ -107,6 +107,13 @@ class Audit(Findings):
         return "\n".join([*self.headline, *(f"{a.judge} on {a.criterion} {a.headline}." for a in self.answers)])
 
 
+class PrivateDetail(Record):
+    """Why a judge's calls failed, in words that may quote an item or name its id."""
+
+    judge: str
+    text: str
+
+
 class RunAudit(Audit):
     run: str
     status: Literal["complete", "awaiting_labels", "incomplete"]
@@ -115,6 +122,7 @@ class RunAudit(Audit):
     report: str
     synthetic: bool = False
     next_steps: list[str] = []
+    private_details: list[PrivateDetail] = []
     steps: dict[str, Literal["ran", "unchanged"]] = {}
     """Which steps had work to do."""
     grants: list[Standing] = []
@@ -125,6 +133,6 @@ class RunAudit(Audit):
     trends: list[Trend] = []
 
     def redacted(self) -> Self:
-        steps = ["".join(step.partition(RESUMES)[:2]) for step in self.next_steps]
-        alerts = [alert for alert in self.alerts if alert.event != "run.failed"]  # these quote the same messages
-        return super().redacted().model_copy(update={"next_steps": steps, "alerts": alerts})
+        # The steps of an audit that was stored without this field can quote a provider.
+        steps = self.next_steps if "private_details" in self.model_fields_set else []
+        return super().redacted().model_copy(update={"next_steps": steps, "private_details": [], "report": REPORT})

@@ -107,3 +107,7 @@ def revocation_of(scope: Scope, revocations: Iterable[Revocation]) -> Revocation
 
 def _folded(part: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
     return tuple(sorted((name, value.casefold()) for name, value in part.items()))
+
+
+JudgeCriterion = tuple[str, str]
+"""A judge and a criterion."""

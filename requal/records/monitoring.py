@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from requal.records.base import Measure, Record
+from requal.records.base import Calls, Measure, Record
 
 CheckName = Literal["sentinel", "served_model", "traffic_shift", "offline_to_live"]
 CheckOutcome = Literal["passed", "failed", "untold"]
@@ -62,3 +62,18 @@ class Alert(Record):
     judge: str | None = None
     criterion: str | None = None
     text: str
+
+
+class Regraded(Record):
+    judge: str
+    items: int
+    remaining: int
+
+
+class Backfill(Record):
+    status: Literal["complete", "incomplete"]
+    calls: Calls
+    regraded: list[Regraded]
+    bridges: list[Bridge]
+    stale_labels: int
+    next_steps: list[str]

@@ -1,25 +1,30 @@
-"""DuckDB, running the queries under sql/. Users' text reaches a query only as data or as a parameter."""
+"""DuckDB, running the queries under sql/. Users' text reaches a query only as data or as a parameter.
+
+Before a query runs, the relations that it reads are built in order, and built again if what they read has changed.
+Two kinds cannot be built that way, and must be there already:
+
+- a query that takes parameters: `build` it, or `load` the rows that it once wrote;
+- an input, declared under sql/inputs/: `supply` it from Python, `load` it, or `fill` it from a query.
+"""
 
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from importlib.resources import files
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import duckdb
 import pyarrow as pa
 
 from requal.files import atomic
+from requal.store.queries import Query, query, query_named
 
-
-@cache
-def query_text(name: str) -> str:
-    return files("requal.sql").joinpath(f"{name}.sql").read_text(encoding="utf-8")
+Rows: TypeAlias = Iterable[Mapping[str, object]] | pa.Table
 
 
 class Database:
-    """An in-memory connection. `query` is always a file's name under sql/, such as `measures/tally`."""
+    """An in-memory connection. `path` is always a file's under sql/, such as `measures/tally`."""
 
     def __init__(self) -> None:
         self._spill = tempfile.TemporaryDirectory(prefix="requal-")
@@ -27,7 +32,11 @@ class Database:
             config={"temp_directory": self._spill.name, "autoinstall_known_extensions": False}
         )
         self.connection.execute("set enable_progress_bar = false")
-        self.connection.execute(query_text("macros"))
+        self.connection.execute(query("macros").text)
+        self._clock = count(1)
+        self._changed_at: dict[str, int] = {}
+        self._kinds: dict[str, str] = {}
+        self._kept_current: dict[str, Query] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -36,52 +45,115 @@ class Database:
         self.connection.close()
         self._spill.cleanup()
 
-    def table(self, query: str, **params: object) -> pa.Table:
-        return self.connection.sql(query_text(query), params=params or None).to_arrow_table()
+    def statement(self, path: str) -> str:
+        """The query's text, once all that it reads is in place."""
+        for name in query(path).reads:
+            self._bring_up_to_date(name)
+        return query(path).text
 
-    def arrays(self, query: str, **params: object) -> dict[str, Any]:
-        return self.connection.execute(query_text(query), params).fetchnumpy()
+    def table(self, path: str, /, **params: object) -> pa.Table:
+        return self.connection.sql(self.statement(path), params=params or None).to_arrow_table()
 
-    def rows(self, query: str, **params: object) -> list[dict[str, Any]]:
-        result = self.connection.execute(query_text(query), params)
+    def arrays(self, path: str, /, **params: object) -> dict[str, Any]:
+        return self.connection.execute(self.statement(path), params).fetchnumpy()
+
+    def rows(self, path: str, /, **params: object) -> list[dict[str, Any]]:
+        result = self.connection.execute(self.statement(path), params)
         names = [column[0] for column in result.description]
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
-    def first(self, query: str, **params: object) -> dict[str, Any]:
+    def first(self, path: str, /, **params: object) -> dict[str, Any]:
         """The first row, or an empty dict."""
-        return next(iter(self.rows(query, **params)), {})
+        return next(iter(self.rows(path, **params)), {})
 
-    def define(self, name: str, query: str, **params: object) -> None:
-        """Keep a query's rows as the table `name`."""
-        self.connection.execute(f"create or replace table {name} as\n{query_text(query)}", params)
+    def write_parquet(self, file: Path, path: str, /, **params: object) -> Path:
+        return self.copy(file, self.statement(path), params)
 
-    def define_rows(self, name: str, types: Mapping[str, str], rows: Iterable[Mapping[str, object]]) -> None:
-        """Keep Python's rows as the table `name`. They go as parameters, since Arrow would import pandas for them."""
-        rows = list(rows)
-        columns = ", ".join(f'unnest(?::{kind}[]) as "{column}"' for column, kind in types.items())
-        values = [[row.get(column) for row in rows] for column in types]
-        self.connection.execute(f"create or replace table {name} as select {columns}", values)
-
-    def extend(self, name: str, query: str, **params: object) -> None:
-        self.connection.execute(f"insert into {name}\n{query_text(query)}", params)
-
-    def view(self, name: str, query: str) -> None:
-        self.connection.execute(f"create or replace view {name} as\n{query_text(query)}")
-
-    def register(self, name: str, table: pa.Table) -> None:
-        self.connection.register(name, table)
-
-    def read_parquet(self, name: str, paths: Sequence[Path]) -> None:
-        self.connection.read_parquet([_literal(path) for path in paths], union_by_name=True).create_view(name)
-
-    def write_parquet(self, path: Path, query: str, **params: object) -> Path:
-        return self.copy(path, query_text(query), params)
-
-    def copy(self, path: Path, statement: str, params: dict[str, object]) -> Path:
-        with atomic(path) as draft:
+    def copy(self, file: Path, statement: str, params: dict[str, object]) -> Path:
+        with atomic(file) as draft:
             copy = f"copy (\n{statement}\n) to $destination (format parquet, use_tmp_file false)"
             self.connection.execute(copy, params | {"destination": str(draft)})
-        return path
+        return file
+
+    def build(self, path: str, /, **params: object) -> str:
+        """Make the query's relation now, and return its name. A table stays as it is until it is built again."""
+        return self.fill(query(path).name, path, **params)
+
+    def fill(self, name: str, path: str, /, **params: object) -> str:
+        """Make an input from one of the queries that its file names."""
+        source = query(path)
+        if name != source.name and source.name not in query_named(name).fillers:
+            raise ValueError(f"The file of {name} does not say that it is filled from {source.name}.")
+        kind = "table" if params or source.is_table else "view"
+        self._create(kind, name, self.statement(path), params)
+        if kind == "view":
+            self._kept_current[name] = source
+        return name
+
+    def extend(self, name: str, path: str, /, **params: object) -> None:
+        self.connection.execute(f"insert into {name}\n{self.statement(path)}", params)
+        self._changed_at[name] = next(self._clock)
+
+    def supply(self, name: str, rows: Rows, types: Mapping[str, str] | None = None) -> str:
+        """Make a relation from Python's rows. Without `types`, its file under sql/inputs/ gives them."""
+        if isinstance(rows, pa.Table):
+            with self._replacing("arrow", name):
+                self.connection.register(name, rows)
+            return name
+        # They go as parameters, since Arrow would import pandas for them.
+        rows, types = list(rows), types or query_named(name).columns
+        columns = ", ".join(f'unnest(?::{kind}[]) as "{column}"' for column, kind in types.items())
+        self._create("table", name, f"select {columns}", [[row.get(column) for row in rows] for column in types])
+        return name
+
+    def load(self, name: str, files: Sequence[Path]) -> str:
+        """Make a relation from Parquet files."""
+        with self._replacing("view", name):
+            self.connection.read_parquet([_literal(file) for file in files], union_by_name=True).create_view(name)
+        return name
+
+    def attach(self, name: str, statement: str) -> None:
+        """Make the view of a fact table."""
+        self._create("view", name, statement, {})
+
+    def drop(self, *names: str) -> None:
+        """Free the memory that these relations hold."""
+        for name in names:
+            if (kind := self._kinds.pop(name, None)) == "arrow":
+                self.connection.unregister(name)
+            elif kind:
+                self.connection.execute(f"drop {kind} {name}")
+            self._changed_at.pop(name, None)
+            self._kept_current.pop(name, None)
+
+    def _bring_up_to_date(self, name: str) -> int:
+        """Returns when the relation's rows last changed."""
+        if name not in self._kinds:
+            source = query_named(name)
+            if source.is_input or source.parameters:
+                raise RuntimeError(f"The relation {name} is read before it is made. See sql/{source.path}.sql.")
+            self.build(source.path)
+            self._kept_current[name] = source
+        if name not in self._kept_current:
+            return self._changed_at[name]
+        source = self._kept_current[name]
+        newest = max(map(self._bring_up_to_date, source.reads), default=0)
+        if self._kinds[name] == "table" and newest > self._changed_at[name]:
+            self.build(source.path)
+            self._kept_current[name] = source
+        return max(newest, self._changed_at[name])
+
+    def _create(self, kind: str, name: str, statement: str, params: object) -> None:
+        with self._replacing(kind, name):
+            self.connection.execute(f"create or replace {kind} {name} as\n{statement}", params)
+
+    @contextmanager
+    def _replacing(self, kind: str, name: str) -> Iterator[None]:
+        if self._kinds.get(name, kind) != kind:
+            self.drop(name)
+        yield
+        self._kept_current.pop(name, None)
+        self._kinds[name], self._changed_at[name] = kind, next(self._clock)
 
 
 def _literal(path: Path) -> str:

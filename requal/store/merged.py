@@ -25,8 +25,7 @@ class MergedParts:
         wanted = {copy: run for run, copy in self._copies() if copy}
         for copy, run in wanted.items():
             if not copy.exists():
-                db.read_parquet("parts_to_merge", run)
-                db.copy(copy, "from parts_to_merge", {})
+                db.copy(copy, f"from {db.load('parts_to_merge', run)}", {})
         for stale in set(self._folder.glob("*.parquet")) - wanted.keys():
             stale.unlink()
 

@@ -2,18 +2,18 @@
 
 import json
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 from weakref import WeakKeyDictionary
 
+import pyarrow as pa
 from filelock import FileLock, Timeout
 
 from requal.errors import InputError, Interrupted
 from requal.files import write_text
-from requal.store.database import Database
+from requal.store.database import Database, Rows
 from requal.store.merged import MergedParts
 from requal.store.tables import FACTS, Table
 
@@ -49,7 +49,6 @@ class Store:
         """A database with a view of each fact table."""
         db = Database()
         self.attach(db)
-        db.view("latest_listings", "items/latest_listings")
         return db
 
     def attach(self, db: Database) -> None:
@@ -64,15 +63,14 @@ class Store:
         """What changes whenever one of these tables does."""
         return [(table.name, len(self.parts(table))) for table in tables]
 
-    def append(self, db: Database, table: Table, rows: str | Sequence[Mapping[str, Any]], now: datetime) -> int:
-        """Add rows, given as such or as the name of a table in `db`, all or none. Returns how many."""
+    def append(self, db: Database, table: Table, rows: str | Rows, now: datetime) -> int:
+        """Add rows, given as such or as the name of a relation in `db`, all or none. Returns how many."""
         if not self._lock.is_locked:
             raise RuntimeError("Take the store's lock before appending.")
         if not isinstance(rows, str):
-            if not rows:
+            if not (rows := rows if isinstance(rows, pa.Table) else list(rows)):
                 return 0
-            db.define_rows("rows_to_append", {name: kind for name, (kind, _) in table.columns.items()}, rows)
-            rows = "rows_to_append"
+            rows = db.supply("rows_to_append", rows, table.types)
         relation = db.connection.table(rows)
         if not (added := len(relation)):
             return 0
@@ -92,6 +90,9 @@ class Store:
         """Those of the runs that ended, oldest first."""
         return sorted((self.root / "runs").glob("*/manifest.json"))
 
+    def next_run_number(self) -> int:
+        return len(self.manifests()) + 1
+
     def _acquire(self) -> None:
         for seconds in (1, LOCK_WAIT_SECONDS):
             with suppress(Timeout):
@@ -106,10 +107,9 @@ class Store:
             return
         given, source = {}, "(select 1) where false"
         if parts:
-            source = f"{table.name}_parts"
-            db.read_parquet(source, self._merged(table, parts).files())
+            source = db.load(f"{table.name}_parts", self._merged(table, parts).files())
             given = {name: f'"{name}"' for name in db.connection.table(source).columns}
-        db.connection.execute(f"create or replace view {table.name} as select {_typed(table, given)} from {source}")
+        db.attach(table.name, f"select {_typed(table, given)} from {source}")
         attached[table.name] = parts
 
     def _merged(self, table: Table, parts: list[Path]) -> MergedParts:

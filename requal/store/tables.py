@@ -10,6 +10,10 @@ class Table:
     columns: dict[str, tuple[str, str]]
     """Each column's DuckDB type and meaning."""
 
+    @property
+    def types(self) -> dict[str, str]:
+        return {name: kind for name, (kind, _) in self.columns.items()}
+
 
 _WRITTEN = {
     "part": (

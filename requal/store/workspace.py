@@ -3,17 +3,18 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from requal.clock import in_utc
 from requal.config.project import Project
 from requal.content import Content
 from requal.hashing import code_version, digest
 from requal.records.lock import LockFile
+from requal.store.database import Rows
 from requal.store.store import Store
 from requal.store.tables import LISTINGS, Table
 
@@ -41,8 +42,8 @@ class Workspace:
             self.store = Store(_linked_copy(self.project.store_path, self.temporary / "store"))
         self.db = self.store.connect()
         self.snapshots: dict[str, Path] = {}
-        self.writes = 0
-        """How often rows or snapshots were written, which tells a step that worked from one that was skipped."""
+        self.steps: dict[str, Literal["ran", "unchanged"]] = {}
+        self._writes = 0
 
     def __enter__(self) -> Self:
         return self
@@ -58,9 +59,17 @@ class Workspace:
             self.lock = LockFile.read(self.project.root)
             yield
 
-    def append(self, table: Table, rows: str | Sequence[Mapping[str, Any]]) -> int:
+    @contextmanager
+    def step(self, name: str, *, always: bool = False) -> Iterator[None]:
+        """Note under `steps` whether the block wrote any rows or snapshots."""
+        before = self._writes
+        yield
+        worked = always or self._writes > before or self.steps.get(name) == "ran"
+        self.steps[name] = "ran" if worked else "unchanged"
+
+    def append(self, table: Table, rows: str | Rows) -> int:
         added = self.store.append(self.db, table, rows, self.now)
-        self.writes += added > 0
+        self._writes += added > 0
         return added
 
     def save_lock(self) -> None:
@@ -73,14 +82,14 @@ class Workspace:
         if not path.exists():
             older = sorted(path.parent.glob(f"*{suffix}"), key=lambda found: found.stat().st_mtime_ns, reverse=True)
             write(path)
-            self.writes += 1
+            self._writes += 1
             for stale in older[KEPT_SNAPSHOTS - 1 :]:
                 stale.unlink()
         self.snapshots[name] = path
         return path
 
     def population(self) -> str:
-        """Define the view `population`, the items as they now stand. Returns its checkpoint's key."""
+        """Bring `population`, the items as they now stand, up to date. Returns its checkpoint's key."""
         settings = self.project.settings
         params = {
             "sources": [source.identity for source in settings.sources],
@@ -96,18 +105,17 @@ class Workspace:
             (self.store.state(LISTINGS), params),
             lambda path: self.db.write_parquet(path, "items/population", **params),
         )
-        self.db.read_parquet("population", [path])
-        self.db.view("arrivals", "upkeep/arrivals")
+        self.db.load("population", [path])
         return path.stem
 
     def overview(self) -> dict[str, Any]:
         sources = self.project.settings.sources
         synthetic = [source.identity for source in sources if source.synthetic]
         sealed = [source.identity for source in sources if source.split == "acceptance"]
-        return self.db.first("items/overview", synthetic=synthetic, sealed=sealed)
+        return self.db.first("items/item_overview", synthetic=synthetic, sealed=sealed)
 
     def contents(self, revisions: Iterable[str]) -> dict[str, Content]:
-        self.db.define_rows("wanted", {"revision": "VARCHAR"}, ({"revision": revision} for revision in revisions))
+        self.db.supply("wanted_revisions", ({"revision": revision} for revision in revisions))
         return {row["revision"]: Content.from_row(row) for row in self.db.rows("items/contents")}
 
 

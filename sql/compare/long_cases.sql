@@ -1,4 +1,5 @@
 -- Grain: one row per row of a long table. An item's case is its first labelled row, else its first row.
+-- Kept as a table.
 with labelled as (
     select
         case_id as position, id, system, criterion, order_shown, trial, file, __row__,

@@ -1,4 +1,4 @@
--- Grain: one row per revision in `wanted`.
+-- Grain: one row per revision in `wanted_revisions`.
 select revision, input, output, output_b, context, reference, messages, claims
 from items
-semi join wanted using (revision)
+semi join wanted_revisions using (revision)

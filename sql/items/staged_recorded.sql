@@ -1,4 +1,4 @@
 -- Grain: one row per row of a source file: its revision, and the columns of recorded verdicts.
-select staged_file.revision, columns('^recorded_')
+select staged.revision, columns('^recorded_')
 from source_rows
-inner join staged_file on source_rows.__row__ = staged_file.row
+inner join staged on source_rows.__row__ = staged.row

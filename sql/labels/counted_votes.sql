@@ -1,7 +1,10 @@
 -- Grain: one row per subject (an item and criterion, or a claim of it) and annotator, and one for its last ruling.
 -- A model's labels give way to better ones: on that subject, and on the whole criterion once it has $enough.
 with current as (
-    select *, hash(item, criterion, claim) as subject, purpose = 'adjudication' as adjudicates
+    select
+        *,
+        case when claim is null then hash(item, criterion) else hash(item, criterion, claim) end as subject,
+        purpose = 'adjudication' as adjudicates
     from standing
     where current
 ),

@@ -1,5 +1,6 @@
 -- Grain: one row per case. Only numbers, so that a million fit in little memory.
 -- `label` is a position on the scale, and null unless the label can enter an estimate.
+-- Kept as a table.
 select
     case_rows.case_id,
     case_rows.criterion,

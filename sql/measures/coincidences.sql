@@ -1,7 +1,7 @@
 -- Grain: one row per cluster and ordered pair of answers. `count` adds up to the items, `weight` to the answers.
 with usable as (
     select case_id, cluster, annotator, position, count(*) over (partition by case_id) as n_answers
-    from answers
+    from labeller_answers
     where position < $levels
 )
 

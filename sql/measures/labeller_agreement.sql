@@ -1,6 +1,6 @@
 -- Grain: one row per judge, and one with a null judge for the labellers among themselves.
 with decided as (
-    select case_id, annotator, label from answers where decided
+    select case_id, annotator, label from labeller_answers where decided
     qualify count(*) over (partition by case_id) > 1
 )
 

@@ -29,4 +29,5 @@ left join items using (revision)
 left join (select * from labels where claim is null) as labels
     on population.item = labels.item and criteria.id = labels.criterion
 left join weights on population.item = weights.item and criteria.id = weights.criterion
-where population.split = getvariable('split') and population.revision not in (select revision from left_out)
+where population.split = (select split from measured_split)
+    and population.revision not in (select revision from left_out)

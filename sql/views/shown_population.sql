@@ -1,2 +1,2 @@
 -- Grain: one row per item as it now stands, without the acceptance split unless it was asked for.
-select * from population where split <> 'acceptance' or getvariable('acceptance')
+select * from population where split <> 'acceptance' or (select acceptance from view_options)

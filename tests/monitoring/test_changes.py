@@ -6,10 +6,8 @@ from datetime import date
 import pytest
 
 import requal
-from requal.authority.stored import decide_store
 from requal.config.project import Project
 from requal.monitoring.changes import changes, systems_in_files
-from requal.monitoring.renewal import renew
 from requal.pipeline.run import open_run
 from support.projects import RUBRIC, files_in, make_project, stored, sums, write_csv
 from support.upkeep import NO_PROBES, START, day, edit, events, model_project, state
@@ -58,13 +56,12 @@ def test_a_new_system_gets_a_packet_and_no_grant(tmp_path, flows, provider):
 def test_a_run_with_an_older_config_does_not_undo_a_newer_one(tmp_path, flows):
     project = make_project(tmp_path, **NO_PROBES)
     flows.run(project, START)
-    with open_run(project, day(31)) as run:
+    with open_run(project, day(31)):
         flows.run(project)
         edit(project / "requal.yaml", lambda config: config["judges"][0].update(version="2"))
         before = events(project)
-        run.results = decide_store(run.space, run.metrics, [], None)
-        renew(run)
-    assert "config changed" in run.stops["adder"] and events(project) == before
+        audit = flows.run(project)
+    assert "config changed" in " ".join(audit.next_steps) and events(project) == before
 
 
 def test_a_backfill_regrades_a_range_within_a_budget_and_resumes(tmp_path, flows, provider):

@@ -110,7 +110,7 @@ def test_a_grant_takes_the_sentinel_once_and_a_rerun_is_free(tmp_path, flows, pr
 
 def test_release_blocking_waits_for_an_approver(tmp_path, flows, provider, monkeypatch):
     # The probes and the ranking are tested elsewhere. Here only the labels decide.
-    monkeypatch.setattr("requal.authority.decide.conditions", lambda *_: [])
+    monkeypatch.setattr("requal.authority.roles.conditions", lambda *_: [])
     project = model_project(tmp_path, provider)
     flows.run(project, START)
     with pytest.raises(requal.InputError, match="does not support release_blocking"):

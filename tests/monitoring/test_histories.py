@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from requal.authority.conditions import JudgeContext
-from requal.authority.decide import Decider
 from requal.authority.granting import CheckStatus, Granting
+from requal.authority.roles import Decider
 from requal.config.policy import Policy
 from requal.measures.rates import slice_measures
 from requal.records.figures import Figures, Support

@@ -150,7 +150,7 @@ VALUES = {
 @given(st.lists(st.fixed_dictionaries({kind: st.none() | values for kind, values in VALUES.items()}), max_size=6))
 def test_rows_reach_the_database_as_they_are(rows):
     with Database() as db:
-        db.define_rows("given", {kind: kind for kind in VALUES}, rows)
+        db.supply("given", rows, {kind: kind for kind in VALUES})
         assert db.connection.table("given").to_arrow_table().to_pylist() == rows
 
 
@@ -158,4 +158,4 @@ def test_labels_follow_their_ids_when_items_gain_a_system(tmp_path):
     for source in ({}, {"columns": {"system": "language"}}):
         ingested(make_project(tmp_path, sums(10), source=source))
     with Workspace(tmp_path) as space, Inputs(space).stored():
-        assert space.db.first("labels/overview")["n_qualification"] == 10
+        assert space.db.first("labels/label_overview")["n_qualification"] == 10

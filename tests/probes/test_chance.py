@@ -69,8 +69,8 @@ def is_stopped(grading, seed, bias=None):
             for j in jobs
         ]
         rows.append(pa.Table.from_pylist(said, schema))
-        db.register("simulated", pa.concat_tables(rows))
-        db.connection.execute("create or replace view judgments as from simulated")
+        db.supply("simulated", pa.concat_tables(rows))
+        db.attach("judgments", "from simulated")
 
     answer([])
     bench = Bench(grading, project.judge("fair"), project.criterion("correct"), answer)

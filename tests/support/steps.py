@@ -12,6 +12,6 @@ def decided(project):
         run.inputs.items.commit()
         run.inputs.labels.commit()
         resolve_labels(run.space)
-        for judge in run.project.judges:
+        for judge in run.space.project.judges:
             run.grading.grade(judge, split="qualification", labelled=True)
         return decide_store(run.space, measure_store(run.grading), [], run.id)

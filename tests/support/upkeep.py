@@ -60,21 +60,31 @@ def events(project, role="monitoring"):
 
 
 class Flows:
-    """The real flows and tasks, called as the plain functions that they wrap. No page is drawn."""
+    """The real flows, called as the plain functions that they wrap. No page is drawn, and alerts are kept."""
 
     def __init__(self, monkeypatch):
-        import prefect
-
-        from requal.flows import backfill, ladder_change, nightly, requalify
-        from requal.pipeline.report import publish
-        from requal.tasks import notify
-
         self.emitted = []
-        monkeypatch.setattr(prefect.Task, "__call__", lambda task, *args, **named: task.fn(*args, **named))
-        monkeypatch.setattr(notify, "emit_event", lambda name, resource, payload: self.emitted.append(name))
-        monkeypatch.setattr("requal.pipeline.report.write_reports", lambda audit: None)
-        for module in (requalify, nightly, ladder_change):
-            monkeypatch.setattr(module, "report", publish)
-        monkeypatch.setattr(ladder_change, "quote", lambda nothing: nothing)
-        self.run, self.nightly = requalify.requalify.fn, nightly.nightly.fn
-        self.ladder_change, self.backfill = ladder_change.ladder_change.fn, backfill.backfill.fn
+        for module in ("requal.tasks.notify", "requal.flows.requalify"):
+            monkeypatch.setattr(f"{module}.notify", self._keep)
+        monkeypatch.setattr("requal.pipeline.report.write_reports", lambda audit, project: None)
+
+    def _keep(self, project, alerts):
+        self.emitted += [f"requal.{alert.event}" for alert in alerts]
+
+    def run(self, project, now=None):
+        return requal.run(project, now=now)
+
+    def nightly(self, project, now=None):
+        from requal.flows.nightly import nightly
+
+        return nightly.fn(project, now).unquote()
+
+    def ladder_change(self, project, now=None):
+        from requal.flows.ladder_change import ladder_change
+
+        return ladder_change.fn(project, now).unquote()
+
+    def backfill(self, project, *args, **named):
+        from requal.flows.backfill import backfill
+
+        return backfill.fn(project, *args, **named)

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from typing import Literal
 
 from requal.authority.conditions import JudgeContext
-from requal.authority.decide import Decider
+from requal.authority.roles import Decider
 from requal.commands.compare.evidence import table_evidence
 from requal.commands.compare.frames import Tabular, as_file
 from requal.commands.compare.layout import Layout

@@ -27,21 +27,16 @@ def table_evidence(db: Database, rows: pa.Table, scale: Scale, layout: Layout) -
         pa.table({"subject": items["case_id"], "annotator": constant(name, len(items)), "label": items[f"label_{i}"]})
         for i, name in enumerate(layout.labels)
     ]
-    db.register("vote_rows", pa.concat_tables(votes))
-    db.view("votes", "compare/votes")
-    if len(votes) > 1:
-        db.define("resolved", "labels/resolve")
-    else:
-        db.view("resolved", "compare/only_votes")
-    db.register("item_rows", items)
-    db.view("case_rows", "compare/case_rows")
+    db.supply("vote_rows", pa.concat_tables(votes))
+    db.fill("votes", "compare/table_votes")
+    db.fill("table_labels", "compare/majority_labels" if len(votes) > 1 else "compare/only_votes")
+    db.supply("item_rows", items)
+    db.fill("case_rows", "compare/table_cases")
 
-    db.register("verdict_rows", pa.concat_tables(_verdicts(rows, layout, i) for i in range(len(layout.judges))))
-    db.define("recorded", "compare/recorded")
-    if layout.judge_column:
-        db.define("recorded", "compare/with_missing")
-    db.connection.unregister("verdict_rows")
-    db.view("verdicts", "compare/verdicts")
+    db.supply("verdict_rows", pa.concat_tables(_verdicts(rows, layout, i) for i in range(len(layout.judges))))
+    db.fill("judged_rows", "compare/completed_verdicts" if layout.judge_column else "compare/given_verdicts")
+    db.drop("verdict_rows", "given_verdicts")
+    db.fill("verdicts", "compare/table_verdicts")
     subjects = _subjects(db, layout, criterion)
     scales = dict.fromkeys((subject.criterion for subject in subjects), scale)
     return Evidence(db, scales, subjects, layout.slices)
@@ -63,8 +58,7 @@ def _verdicts(rows: pa.Table, layout: Layout, i: int) -> pa.Table:
 
 def _one_case_per_item(db: Database, rows: pa.Table) -> tuple[pa.Table, pa.Table]:
     """A long table's rows under their item's case id, and one row for each item, labelled if any of its rows is."""
-    db.register("long_rows", rows)
-    db.define("long_cases", "compare/long_cases")
+    db.supply("long_rows", rows)
     if clash := db.first("compare/label_clash"):
         cause = f"id {quoted(clash['id'])} has another label on row {clash['first_row']}."
         raise InputError(cause, "Give all rows of an item the same label.", file=clash["file"], row=clash[ROW])

@@ -109,7 +109,7 @@ def _weights(table: pa.Table, file: Path, column: str) -> pa.Array:
 
 
 def _refuse_duplicates(db: Database, rows: pa.Table) -> None:
-    db.register("keyed_rows", filled_out(rows, ("system", "criterion", "order_shown", "trial", "judge")))
+    db.supply("keyed_rows", filled_out(rows, ("system", "criterion", "order_shown", "trial", "judge")))
     if twice := db.first("compare/duplicate_row"):
         cause = f"id {quoted(twice['id'])} is also on row {twice['first_row']}."
         fix = "Delete one, or name what tells them apart with --system, --criterion, --order or --trial."
@@ -120,9 +120,9 @@ def _with_labels(db: Database, rows: pa.Table, labels: pa.Table, layout: Layout)
     _refuse_duplicates(db, labels)
     for name, table in (("table_keys", rows), ("label_keys", labels)):
         keys = filled_out(table, tuple(layout.key)).select([*layout.key, "file", ROW])
-        db.register(name, keys.append_column("position", pa.arange(0, len(table))))
+        db.supply(name, keys.append_column("position", pa.arange(0, len(table))))
     by = {f"by_{name}": name in labels.column_names and labels[name].null_count < len(labels) for name in layout.key}
-    db.define("matches", "compare/label_matches", by_system=by["by_system"], by_criterion=by["by_criterion"])
+    db.build("compare/label_matches", by_system=by["by_system"], by_criterion=by["by_criterion"])
     if fault := db.first("compare/label_fault"):
         if fault["n_items"]:
             cause = f"id {quoted(fault['id'])} fits {fault['n_items']} items of the table."

@@ -101,7 +101,7 @@ def _refusing(scores: Scores, gates: list[Gate]) -> Scores:
 
 def _slices_held(project: Project, space: Workspace) -> list[Slice]:
     """The slices of the items to score, as a run would name them: each value, each system, and values in twos."""
-    segments = space.db.rows("scoring/segments")
+    segments = space.db.rows("scoring/scored_segments")
     if not segments:
         fix = 'Give it a share under "splits" before the first run, or set "split: acceptance" on a source.'
         raise InputError("the acceptance split has no items.", fix)
@@ -134,7 +134,7 @@ def _grade(grading: Grading, scope: Scope) -> list[dict[str, object]]:
         grading.grade_jobs(scope.judge, wanted)
     scale = criterion.scale
     sides = {"failing": sorted(scale.failing), "passing": [d for d in scale.decisions if d not in scale.failing]}
-    rows = grading.space.db.rows("scoring/counts", judge=scope.judge, criterion=criterion.id, **sides)
+    rows = grading.space.db.rows("scoring/score_counts", judge=scope.judge, criterion=criterion.id, **sides)
     if lost := sum(row["n_lost"] for row in rows):
         raise Interrupted(f"the calls for {counted(lost, 'item')} did not get through.\nScore again to resume.")
     return rows

@@ -6,9 +6,8 @@ from contextlib import contextmanager
 
 from requal.commands.views.catalogue import EVERY_RUN, LAST_RUN, VIEWS
 from requal.errors import InputError
-from requal.grading.grading import VERSIONS
 from requal.labels.resolution import resolve_labels
-from requal.store.database import Database, query_text
+from requal.store.database import Database
 from requal.store.tables import Table
 from requal.store.workspace import Folder, Workspace
 
@@ -45,23 +44,18 @@ def _prepare(space: Workspace, needed: Collection[str], acceptance: bool) -> dic
         for view, runs in ((last, manifests[-1:]), (every, manifests)):
             paths = [path for run in runs if (path := run.with_name(f"{last.name}.parquet")).exists()]
             if view.name in needed and paths:
-                db.read_parquet(f"stored_{view.name}", paths)
-                sources[view.name] = f"from stored_{view.name}"
+                sources[view.name] = f"from {db.load(f'{view.name}_files', paths)}"
 
     queried = [name for name in needed if VIEWS[name] not in (*LAST_RUN, *EVERY_RUN)]
-    for name, value in (("acceptance", acceptance), ("slice_columns", list(space.project.slice_columns))):
-        db.connection.execute(f"set variable {name} = $value", {"value": value})
-    db.view("shown_revisions", "views/items_history")
+    db.supply("view_options", [{"acceptance": acceptance, "slice_columns": list(space.project.slice_columns)}])
     if "labels" in queried:
         resolve_labels(space)
     if {"items", "labels", "judgments"} & set(queried):
         space.population()
-        db.view("shown_population", "views/shown_population")
     if "judgments" in queried:
         judges = json.loads(manifests[-1].read_bytes())["judges"] if manifests else []
-        db.define_rows("versions", VERSIONS, (judge | {"judge_version": judge["version"]} for judge in judges))
-        db.view("current_judgments", "judgments/current")
-    return sources | {name: query_text(f"views/{name}") for name in queried}
+        db.supply("versions", (judge | {"judge_version": judge["version"]} for judge in judges))
+    return sources | {name: db.statement(f"views/shown_{name}") for name in queried}
 
 
 def _declared(view: Table) -> str:

@@ -1,0 +1,49 @@
+"""The checks that cost no call, and what all the checks together say of each judge."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import get_args
+
+from requal.authority.granting import CheckStatus, Fault
+from requal.judges.versions import is_recorded
+from requal.monitoring.checks import Checks
+from requal.monitoring.live import check_live
+from requal.monitoring.traffic import Traffic
+from requal.records.decisions import Result
+from requal.records.grants import Grant, JudgeCriterion
+from requal.records.monitoring import CheckName
+
+
+class Monitor:
+    def __init__(self, checks: Checks, results: Sequence[Result]) -> None:
+        self._checks, self._space, self._traffic = checks, checks.space, Traffic(checks)
+        self._pooled = {(result.judge, result.criterion): result for result in results if not result.slice}
+
+    def statuses(self, old_labels: Mapping[str, str]) -> dict[JudgeCriterion, CheckStatus]:
+        """Check the traffic of each judge that has had a grant, and sum up with what its sentinel found."""
+        for subject in self._pooled:
+            self._check_traffic(subject)
+        return {subject: self._status(subject, old_labels.get(subject[1], "")) for subject in self._pooled}
+
+    def watch(self, grants: Iterable[Grant]) -> None:
+        """Keep today's traffic as the baseline of each grant that has none, and store all that was found."""
+        for subject in dict.fromkeys((grant.judge, grant.criterion) for grant in grants):
+            if not self._traffic.baseline(subject):
+                self._traffic.take_baseline(subject)
+                self._check_traffic(subject)
+        self._checks.store()
+
+    def _check_traffic(self, subject: JudgeCriterion) -> None:
+        if baseline := self._traffic.baseline(subject):
+            self._traffic.check(subject, baseline)
+            if not self._pooled[subject].ungraded:
+                check_live(self._checks, self._pooled[subject], baseline["last_write"])
+
+    def _status(self, subject: JudgeCriterion, old_labels: str) -> CheckStatus:
+        project, sentinel = self._space.project, self._checks.last(subject, "sentinel")
+        vouched_at = sentinel.time if sentinel and sentinel.outcome == "passed" else None
+        failures = [failure for kind in get_args(CheckName) if (failure := self._checks.failure(subject, kind))]
+        return CheckStatus(
+            self._space.now if is_recorded(project, project.judge(subject[0])) else vouched_at,
+            [Fault(failure.reason, frozenset(failure.detail.get("facets", ()))) for failure in failures],
+            old_labels,
+        )

@@ -1,0 +1,33 @@
+"""What the reader of a run must know to trust its figures."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from requal.grading.grading import Grading
+from requal.wording import counted
+
+
+def run_notes(grading: Grading, items: dict[str, Any], labels: dict[str, Any]) -> Iterator[str]:
+    """`items` and `labels` are the rows of item_overview.sql and label_overview.sql."""
+    if items["synthetic"]:
+        yield "The data is synthetic, so it says nothing of how these judges do on real traffic."
+    if labels["n_development"]:
+        held = counted(labels["n_development"], "label")
+        yield f'The figures are from the qualification split. {held} in the development split serve "requal try".'
+    if labels["n_departed"]:
+        gone = counted(labels["n_departed"], "labelled item")
+        yield f'{gone} left the sources and no longer count. If the files rotate, set "retain: true" on the source.'
+    if labels["n_set_aside"]:
+        yield f"Model labels on {counted(labels['n_set_aside'], 'item')} are set aside, as there are better ones."
+    if labels["n_reviews"]:
+        yield f"{counted(labels['n_reviews'], 'review')} made with a verdict on show enter no estimate."
+    if labels["n_arrived"]:
+        yield f"{counted(labels['n_arrived'], 'item')} arrived after the last sample; the next round draws from them."
+    if items["n_unsealed"]:
+        yield f"{counted(items['n_unsealed'], 'item')} of an acceptance source keep the split that they first got."
+    if grading.space.project.settings.high_risk and not items["n_high_risk"]:
+        yield "No item matches high_risk. Check its value against the data."
+    for row in grading.space.db.rows("ledger/versions_tried"):
+        if row["n_versions"] > 1 and (row["judge"], row["criterion"]) in grading.versions:
+            tried = f"{row['n_versions']} versions of {row['judge']} were tried on the labels of {row['criterion']}"
+            yield f"{tried}. Each try makes a lucky pass more likely, so tune on the development split."

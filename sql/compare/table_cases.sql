@@ -1,0 +1,26 @@
+-- Grain: one row per case. Without a cluster column, rows with one id are a cluster, and without ids each row is.
+-- slice_none keeps the list of slice columns from being empty.
+select
+    case_id,
+    criterion::varchar as criterion,
+    case when id is null then hash(case_id) else hash(id, system) end as item,
+    case when coalesce(cluster, id) is null then hash(case_id) else hash(coalesce(cluster, id)) end as cluster,
+    system,
+    array_pop_back(list_value(*columns('^slice_'))) as slice_values,
+    coalesce(weight::double, 1) as weight,
+    case when weight is null and label is null then null else coalesce(weight::double, 1) end as max_weight,
+    table_labels.label,
+    table_labels.resolution,
+    table_labels.mean_level,
+    null::varchar as kind,
+    false as blind,
+    weight is not null as sampled,
+    null::ubigint as label_hash,
+    length(output)::integer as length,
+    coalesce(id, 'row ' || __row__) as id,
+    null::varchar as input,
+    output,
+    null::varchar as output_b,
+    null::varchar as notes
+from item_rows
+left join table_labels on item_rows.case_id = table_labels.subject

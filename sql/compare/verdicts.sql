@@ -1,4 +1,0 @@
-select
-    case_id, judge, 0 as trial, verdict, score, null::double as confidence, order_shown,
-    null::varchar as rationale, false as ungraded
-from recorded

@@ -1,0 +1,6 @@
+-- Grain: one row per criterion of the project's rubrics. `version` is a hash of its codebook.
+create table criteria (
+    id varchar,
+    version varchar,
+    labels_from bigint
+)

@@ -1,0 +1,28 @@
+-- Grain: one row per incoming label, with its item. Python supplies those of a packet.
+-- Filled from matched_rows.
+create table matched (
+    position bigint,
+    row bigint,
+    file varchar,
+    file_digest varchar,
+    id varchar,
+    system varchar,
+    epoch varchar,
+    criterion varchar,
+    criterion_version varchar,
+    claim varchar,
+    annotator varchar,
+    label varchar,
+    notes varchar,
+    kind varchar,
+    purpose varchar,
+    packet varchar,
+    label_source varchar,
+    source_version varchar,
+    rubric_version bigint,
+    blind boolean,
+    labelled_at timestamp,
+    item varchar,
+    revision varchar,
+    n_matches bigint
+)

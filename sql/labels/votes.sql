@@ -1,1 +1,0 @@
-select subject, annotator, label, adjudicates from counted_votes

@@ -1,1 +1,0 @@
-select hash(item, criterion) as subject, annotator, label, adjudicates from counted_votes where claim is null

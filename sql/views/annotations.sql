@@ -1,4 +1,0 @@
--- Grain: one row per annotation, corrections included.
-select shown.id, shown.system, shown.split, annotations.*
-from annotations
-inner join shown_revisions as shown using (revision)

@@ -1,2 +1,0 @@
--- Grain: one row per revision of an item, without the acceptance split unless it was asked for.
-select * from items where split <> 'acceptance' or getvariable('acceptance')

@@ -1,4 +1,0 @@
--- Grain: one row per judgment ever stored.
-select shown.item, shown.id, shown.system, shown.split, judgments.*
-from judgments
-inner join shown_revisions as shown using (revision)

@@ -1,0 +1,4 @@
+from requal.pipeline import top_up as pipeline
+from requal.tasks.step import step
+
+top_up = step(pipeline.top_up)

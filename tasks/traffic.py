@@ -1,0 +1,20 @@
+from collections.abc import Collection
+
+from requal.grading.grading import Grading
+from requal.grading.stops import Stops
+from requal.monitoring.bridge import earlier_versions
+from requal.pipeline.backfill import history_shards
+from requal.pipeline.traffic import traffic_shards
+from requal.tasks.grade import grade_shards
+
+
+def grade_traffic(grading: Grading, skipped: Collection[str]) -> Stops:
+    return grade_shards(grading, traffic_shards(grading), skipped)
+
+
+def grade_in_shadow(grading: Grading, skipped: Collection[str]) -> Stops:
+    """A new version also grades the latest items that the old one did, so that the bridge covers traffic too."""
+    most = grading.space.project.settings.traffic_sample
+    changed = dict.fromkeys(judge for judge, _ in earlier_versions(grading))
+    shards = (shard for judge in changed for shard in history_shards(grading, judge, most=most))
+    return grade_shards(grading, shards, skipped)
