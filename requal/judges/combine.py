@@ -35,11 +35,16 @@ def vote(ballots: Sequence[Judgment], scale: Scale) -> Judgment:
     # A ballot that never arrived is not spoilt: it is still owed, and could turn the vote.
     if (outage := first_outage(ballots)) or not valid:
         return replace(outage or ballots[0], **totals(ballots))
-    result = _agreed(_majority(valid, scale) or (FAIL if FAIL in scale.decisions else ABSTAIN), valid)
+    majority = _majority(valid, scale)
+    result = _agreed(majority or (FAIL if FAIL in scale.decisions else ABSTAIN), valid)
+    notes = []
     if spoilt := [ballot.error for ballot in ballots if ballot.verdict == ERROR]:
-        dropped = f"{len(spoilt)} of {len(ballots)} ballots dropped ({spoilt[0]}). {result.rationale or ''}"
-        result = replace(result, rationale=dropped.strip())
-    return replace(result, order_shown=ballots[0].order_shown, **totals(ballots))
+        notes.append(f"{len(spoilt)} of {len(ballots)} ballots dropped ({spoilt[0]}).")
+    if len(counts := Counter(ballot.verdict for ballot in valid)) > 1:
+        split = ", ".join(f"{counts[outcome]} for {outcome}" for outcome in scale.outcomes if outcome in counts)
+        notes.append(f"The ballots split{'' if majority else ' with no majority'}: {split}.")
+    rationale = " ".join(filter(None, (*notes, result.rationale))) or None
+    return replace(result, rationale=rationale, order_shown=ballots[0].order_shown, **totals(ballots))
 
 
 def panel(members: Sequence[Judgment], scale: Scale, rule: str) -> Judgment:

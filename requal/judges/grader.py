@@ -10,7 +10,7 @@ from requal.config.project import Project
 from requal.config.rubric import Criterion
 from requal.content import Claim
 from requal.judges.calls.call import Call
-from requal.judges.jobs import Job, Judgment
+from requal.judges.jobs import PARSING_VERSION, Job, Judgment
 from requal.judges.thresholds import apply_thresholds, thresholds_for
 from requal.judges.versions import judge_version
 from requal.records.lock import LockFile
@@ -62,16 +62,17 @@ class Grader(ABC):
             for judgment, band in zip(judgments, bands, strict=True)
         ]
 
-    def judgment(self, question: JudgeQuestion, criterion: Criterion, **found: Any) -> Judgment:
+    def judgment(self, question: JudgeQuestion, criterion: Criterion, **fields: Any) -> Judgment:
         job, claim = question.job, question.claim.id if question.claim else None
         version = self.versions[criterion.id]
         return Judgment(
-            job.revision, criterion.id, self.judge.name, version, job.variant, job.trial, claim=claim, **found
+            job.revision, criterion.id, self.judge.name, version, job.variant, job.trial, claim=claim, **fields
         )
 
     def own(self, judgment: Judgment, **changes: Any) -> Judgment:
         """A member's judgment, under this judge's name."""
-        return replace(judgment, judge=self.judge.name, judge_version=self.versions[judgment.criterion], **changes)
+        name, version = self.judge.name, self.versions[judgment.criterion]
+        return replace(judgment, judge=name, judge_version=version, parsing_version=PARSING_VERSION, **changes)
 
 
 def failure(reason: object, cause: str = "judge") -> dict[str, Any]:

@@ -7,6 +7,8 @@ from requal.config.rubric import Criterion
 from requal.content import Content
 
 BASELINE = ""
+# Raise it with any fix to how replies are read. Stored judgments are then read again from the cache.
+PARSING_VERSION = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +58,4 @@ class Judgment:
     output_tokens: int | None = None
     cost: float | None = None
     latency_ms: float | None = None
+    parsing_version: int | None = PARSING_VERSION

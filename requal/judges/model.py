@@ -3,7 +3,6 @@
 import inspect
 import json
 import logging
-import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 
@@ -17,15 +16,10 @@ from requal.judges.calls.broker import Broker
 from requal.judges.calls.call import Call, Reply, call_key
 from requal.judges.calls.endpoint import Endpoint, HttpRequest
 from requal.judges.calls.protocols import output_cap, request_body
-from requal.judges.logprobs import with_probabilities
 from requal.judges.packet import Packet
-from requal.judges.parsing.by_function import function_verdict
-from requal.judges.parsing.by_json import json_verdict
-from requal.judges.parsing.by_regex import regex_verdict
-from requal.judges.parsing.mentions import Asked
-from requal.judges.parsing.reasoning import without_reasoning
+from requal.judges.parsing.replies import said_in
 from requal.judges.prompts import RubricPrompt
-from requal.judges.reading import Said, Unreadable, confidence_of
+from requal.judges.reading import Said
 from requal.judges.sources import template_text
 from requal.judges.templates import Template, TemplatePrompt
 from requal.judges.user_code import load_function
@@ -87,20 +81,7 @@ class ModelGrader(CalledGrader):
         )
 
     def said(self, reply: Reply, group: CriterionGroup, criterion: Criterion, packet: Packet) -> Said:
-        asked = Asked(packet, criterion.scale, self.judge.values)
-        text, parser = without_reasoning(reply.text, asked.graded), self.judge.parser
-        if self._parse:
-            said = function_verdict(text, asked, self._parse)
-        elif parser and parser.json_path:
-            said = json_verdict(text, asked, re.findall(r"[^$.\[\]]+", parser.json_path) or ("label",))
-            said = said if self.judge.thresholds else _less_own_scales(said, criterion)
-        elif parser:
-            said = regex_verdict(text, asked, re.compile(parser.regex or ""))
-        elif len(group) > 1:
-            said = json_verdict(text, asked, (criterion.id, "label"), shared=True)
-        else:
-            said = json_verdict(text, asked)
-        return with_probabilities(said, reply.logprobs, criterion, self.judge.values) if self.judge.logprobs else said
+        return said_in(reply, self.judge, criterion, packet, self._parse, shared=len(group) > 1)
 
     def _cautions(self, criteria: int) -> Iterator[str]:
         """What is most likely a slip, but could be meant."""
@@ -130,15 +111,6 @@ class ModelGrader(CalledGrader):
             self._prompts.clear()
         self._prompts[key] = prompt
         return prompt
-
-
-def _less_own_scales(said: Said, criterion: Criterion) -> Said:
-    """A team's own score and confidence may be on any scale. Where no decision rests on them, they spoil no verdict."""
-    try:
-        confidence_of(said)
-    except Unreadable:
-        said = said if criterion.confidence else {**said, "confidence": None}
-    return {**said, "score": None}
 
 
 @cache

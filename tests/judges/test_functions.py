@@ -147,6 +147,20 @@ def test_votes(tmp_path, ballots, result):
     assert (judgment.verdict, judgment.calls) == (result, len(ballots.split()))
 
 
+@pytest.mark.parametrize(
+    ("ballots", "trace"),
+    [
+        ("pass fail pass fail", "The ballots split with no majority: 2 for fail, 2 for pass."),
+        ("pass fail pass", "The ballots split: 1 for fail, 2 for pass."),
+        ("pass pass", None),
+    ],
+)
+def test_a_split_vote_leaves_a_trace(tmp_path, ballots, trace):
+    source = f"ballots = iter({ballots.split()})\ndef grade(packet):\n    return next(ballots)\n"
+    (judgment,), _ = grade(project_with(tmp_path, source, votes=len(ballots.split())), ["x"])
+    assert judgment.rationale == trace
+
+
 def test_votes_on_levels_take_the_median(tmp_path):
     scale = CORRECT | {"design": "ordinal", "labels": dict.fromkeys(range(4), ""), "pass_at": 2}
     source = "ballots = iter([0, 3, 2])\ndef grade(packet):\n    return next(ballots)\n"

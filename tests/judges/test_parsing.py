@@ -8,39 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from requal.config.rubric import Criterion
-from requal.content import Content
-from requal.judges.packet import Packet
-from requal.judges.parsing.by_function import function_verdict
-from requal.judges.parsing.by_json import json_verdict
-from requal.judges.parsing.by_regex import regex_verdict
-from requal.judges.parsing.mentions import QUOTED, Asked
-from requal.judges.parsing.reasoning import without_reasoning
-from requal.judges.reading import Unreadable, read
+from requal.judges.parsing.mentions import QUOTED
+from requal.judges.reading import Unreadable
+from support.replies import GRADE, outcome, parse, rating
 
-CRITERION = Criterion(id="correct", question="Is it right?")
-RATING = Criterion(id="good", question="How good?", design="ordinal", labels=dict.fromkeys("12345", ""), pass_at=4)
-VALUES, GRADE = {"C": "pass", "I": "fail"}, r"GRADE: (\w)"
+RATING = rating(5)
 PASS, FAIL = '{"label": "pass"}', '{"label": "fail", "rationale": "Wrong year."}'
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
-
-
-def parse(reply, output="An answer.", regex=None, path=("label",), function=None, criterion=CRITERION):
-    packet = Packet.of(Content("A question?", output), criterion)
-    asked = Asked(packet, criterion.scale, VALUES)
-    text = without_reasoning(reply, asked.graded)
-    if function:
-        said = function_verdict(text, asked, function)
-    else:
-        said = regex_verdict(text, asked, re.compile(regex)) if regex else json_verdict(text, asked, path)
-    return read(said, criterion, packet, VALUES)["verdict"]
-
-
-def outcome(*args, **keys):
-    try:
-        return parse(*args, **keys)
-    except Unreadable as error:
-        return str(error)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +117,7 @@ def test_nor_one_that_a_regex_or_a_function_finds(planted):
 
 
 def test_a_json_path_leads_through_objects_and_lists():
-    assert parse('{"label": "pass", "all": [{"ok": false}]}', path=("all", "0", "ok")) == "fail"
+    assert parse('{"label": "pass", "all": [{"ok": false}]}', parser={"json_path": "$.all[0].ok"}) == "fail"
 
 
 def test_a_regex_takes_neither_the_last_match_nor_a_quoted_or_negated_one():
@@ -230,6 +204,37 @@ def test_a_regex_reads_the_whole_of_what_was_said(reply, expected):
 )
 def test_a_part_of_a_number_is_no_rating(said, level):
     assert outcome(f"Score: {said}", regex=r"Score: (\d)", criterion=RATING).startswith(level or "off the scale")
+
+
+@pytest.mark.parametrize("regex", [r"Score: (\d)", r"Score:\s*\**(\d+)", r"Score: ([1-5])\b"])
+def test_a_range_or_a_rating_on_another_scale_is_an_error(regex):
+    def level(said):
+        return outcome(f"Score: {said}", regex=regex, criterion=RATING)
+
+    others = ("4 out of 10", "4 (out of ten)", "4 / 10", "4 of 7", "4 points out of 100", "4 on a scale of 1 to 10")
+    ranges = ("3 to 4", "3 - 4", "3\u20134", "3, maybe 4", "3 or four", "3~4", "3 and a half", "3\u00bd", "4%")
+    for said in (*others, *ranges, "4 on a 10-point scale"):
+        assert level(said).startswith(("off the scale", "the regex matches nothing")), said
+    for said in ("4 out of 5", "4 (out of five)", "4 on a scale of 1-5", "4 - 2 facts are thin", "4\n\n1. It is clear"):
+        assert level(said) == "4", said
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("A good answer gets GRADE: C. This one: GRADE: Z", "ambiguous"),
+        ("A good answer gets GRADE: C. This one: **GRADE:** ?", "ambiguous"),
+        ("GRADE: C. On a regrade: I", "ambiguous"),
+        ("GRADE: C. No need to downgrade: it is fine.", "pass"),
+        ("No need to downgrade: it is fine. GRADE: C", "pass"),
+        ("GRADE: \u200bC", "pass"),
+        ("GRADE\ufeff:\u00a0I", "fail"),
+        ("GRADE: C. To repeat, GRADE: C", "pass"),
+        ("I would not upgrade: certainly.", "the regex matches nothing"),
+    ],
+)
+def test_a_marker_counts_where_it_is_a_word_whatever_follows_it(reply, expected):
+    assert outcome(reply, regex=r"(?i)GRADE\s*:\s*([CPI])").startswith(expected)
 
 
 def last_grade(text):

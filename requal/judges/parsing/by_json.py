@@ -7,11 +7,11 @@ from itertools import islice
 from typing import Any
 
 from requal.errors import quoted
-from requal.judges.parsing.mentions import MAX_MENTIONS, QUOTED, Asked, Mention
-from requal.judges.parsing.quotes import Graded
+from requal.judges.parsing.mentions import MAX_MENTIONS, QUOTED, Asked, Mention, Span
+from requal.judges.parsing.quotes import Graded, visible
+from requal.judges.parsing.reasoning import OBJECT_START, last_word
 from requal.judges.reading import Said, Unreadable
 
-_OBJECT_START = re.compile(r'\{\s*"')
 _BARE_LABEL = re.compile(r"[\s*_`\"']{0,20}(-?\w[\w .-]{0,40}?)[\s*_`\"'.!]{0,20}")
 _MARKS = r"[\s*`\"']{0,6}"
 _RATIONALE_KEYS = ("rationale", "reason", "reasoning", "explanation")
@@ -19,19 +19,17 @@ _OWN = ("my", "the", "final", "overall", "correct", "corrected", "revised", "act
 """What may stand before "label" when it is the judge's own. A "reference label" or a "clarity score" is not."""
 _MISSING = object()
 
-Span = tuple[int, int]
-
 
 class _Conflict:
     """The value of a key that one object gives twice, differently."""
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
+    merged: dict[str, Any] = {}
     for key, value in pairs:
         name = key.casefold()
-        found[name] = _Conflict if name in found and found[name] != value else value
-    return found
+        merged[name] = _Conflict if name in merged and merged[name] != value else value
+    return merged
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_object, strict=False)
@@ -41,25 +39,29 @@ def json_verdict(text: str, asked: Asked, path: Sequence[str] = ("label",), *, s
     """The one verdict at `path`, with the keys beside it. A `shared` reply also answers other criteria."""
     path = [step.casefold() for step in path]
     objects = dict(_objects(text, asked.graded))
-    found = {span: said for span, whole in objects.items() if (said := _said_at(whole, path))}
+    verdicts = {span: said for span, whole in objects.items() if (said := _said_at(whole, path))}
     mentions = {
         span: Mention(said["label"], span[0], asked.graded.holds_object(objects[span], text[slice(*span)], path[0]))
-        for span, said in found.items()
+        for span, said in verdicts.items()
     }
     own = {span: mention for span, mention in mentions.items() if not mention.in_graded}
     if not own:
-        if not objects and len(path) == 1 and (bare := _BARE_LABEL.fullmatch(text.strip())):
+        if not objects and len(path) == 1 and (bare := _BARE_LABEL.fullmatch(visible(text).strip())):
             return {"label": bare[1]}
-        raise Unreadable(QUOTED if found else f"no JSON object with {quoted('.'.join(path))} in {quoted(text.strip())}")
+        raise Unreadable(
+            QUOTED if verdicts else f"no JSON object with {quoted('.'.join(path))} in {quoted(text.strip())}"
+        )
     if any(mention.label is _Conflict for mention in own.values()):
         raise Unreadable("ambiguous: the reply gives its label twice, differently")
     others = [mention for mention in mentions.values() if mention.in_graded]
     if (prose := _blanked(text, list(objects))).strip():
         others += _in_broken_json(prose, asked, path[-1])
     if not shared and (end := max(own)[1]) < len(text):
-        others += _corrections(_blanked(text, [(0, end), *(span for span in found if span[0] >= end)]), asked, path[-1])
+        others += _corrections(
+            _blanked(text, [(0, end), *(span for span in verdicts if span[0] >= end)]), asked, path[-1]
+        )
     asked.expect_one(list(own.values()), others)
-    return found[next(iter(own))]
+    return verdicts[next(iter(own))]
 
 
 def _in_broken_json(prose: str, asked: Asked, key: str) -> Iterator[Mention]:
@@ -78,26 +80,28 @@ def _corrections(prose: str, asked: Asked, key: str) -> Iterator[Mention]:
             )
     end = len(prose.rstrip())
     start = max(prose.rfind(mark, 0, end) for mark in "\n>") + 1
-    if (bare := _BARE_LABEL.fullmatch(prose[start:end].strip())) and asked.meaning(bare[1]):
-        yield Mention(bare[1], end, asked.graded.holds(bare[1]))
+    bare = _BARE_LABEL.fullmatch(prose[start:end].strip())
+    for word in (bare and bare[1], last_word(prose)):
+        if word and asked.meaning(word):
+            yield Mention(word, end, asked.graded.holds(word))
 
 
 def _objects(text: str, graded: Graded) -> Iterator[tuple[Span, dict[str, Any]]]:
     """The outermost JSON objects."""
     at = 0
     for _ in range(MAX_MENTIONS):
-        start = _OBJECT_START.search(text, at)
+        start = OBJECT_START.search(text, at)
         if start is None:
             return
         try:
-            found, at = _DECODER.raw_decode(text, start.start())
+            decoded, at = _DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError):
             # What is whole inside a broken object may be an aside, so only a quote may be broken.
             if not graded.holds(text[start.start() : start.end() + 12]):
                 raise Unreadable(f"broken JSON: {quoted(text[start.start() :])}") from None
             at = start.start() + 1
         else:
-            yield (start.start(), at), found
+            yield (start.start(), at), decoded
     raise Unreadable(f"ambiguous: the reply has over {MAX_MENTIONS} JSON objects")
 
 
@@ -110,16 +114,16 @@ def _blanked(text: str, spans: Sequence[Span]) -> str:
     return "".join([*parts, text[at:]])
 
 
-def _said_at(found: Any, path: Sequence[str]) -> Said | None:
+def _said_at(node: Any, path: Sequence[str]) -> Said | None:
     beside: dict[str, Any] = {}
     for step in path:
-        if isinstance(found, dict):
-            beside, found = found, found.get(step, _MISSING)
-        elif isinstance(found, list) and step.isdecimal() and int(step) < len(found):
-            found = found[int(step)]
-        elif found is not _Conflict:
+        if isinstance(node, dict):
+            beside, node = node, node.get(step, _MISSING)
+        elif isinstance(node, list) and step.isdecimal() and int(step) < len(node):
+            node = node[int(step)]
+        elif node is not _Conflict:
             return None
-    if found is _MISSING:
+    if node is _MISSING:
         return None
     rationale = next((beside[key] for key in _RATIONALE_KEYS if isinstance(beside.get(key), str)), None)
-    return beside | {"label": found, "rationale": rationale}
+    return beside | {"label": visible(node) if isinstance(node, str) else node, "rationale": rationale}

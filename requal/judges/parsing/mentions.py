@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from requal.errors import quoted
 from requal.judges.packet import Packet
@@ -11,6 +12,10 @@ from requal.scale import Scale, normal
 
 MAX_MENTIONS = 100
 QUOTED = "the only verdict in the reply is quoted from the graded text"
+STEM = 4
+"""After a marker, so many letters name a label whatever their ending, as in "Verdict: passes"."""
+
+Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +30,16 @@ class Asked:
     """What a reply is read against: the item, and the answers that were allowed."""
 
     def __init__(self, packet: Packet, scale: Scale, values: Mapping[str, str]) -> None:
-        self.graded, self.scale, self._values = Graded(packet), scale, values
+        self.graded, self.scale, self.values = Graded(packet), scale, values
+
+    @cached_property
+    def words(self) -> dict[str, str]:
+        """Every word that is read as an outcome, with that outcome."""
+        known = (*self.scale._words, *map(normal, self.values))
+        return {word: meant for word in known if (meant := self.meaning(word))}
 
     def meaning(self, label: object) -> str | None:
-        return self.scale.read(str(label), self._values)
+        return self.scale.read(str(label), self.values)
 
     def expect_one(self, own: Sequence[Mention], others: Sequence[Mention]) -> None:
         """`own` are in the parser's form and are no quotes. Neither they nor the `others` may say anything else."""

@@ -21,6 +21,7 @@ _ESCAPES = re.compile(r"(?:\\u[0-9A-Fa-f]{4}|\\[bfnrt])+")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _STYLED = re.compile("[\uff01-\uff5e\U0001d400-\U0001d7ff]+")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060-\u2064\ufeff]")
+_JOINER = re.compile("(?<=[^\\x00-\\x7f])[\u200c\u200d]")
 
 
 class Graded:
@@ -32,8 +33,8 @@ class Graded:
     @cached_property
     def _words(self) -> tuple[str, set[int]]:
         """The words run together, and the place where each starts."""
-        found = _WORD.findall(self.text)
-        return "".join(found), set(accumulate(map(len, found), initial=0))
+        words = _WORD.findall(self.text)
+        return "".join(words), set(accumulate(map(len, words), initial=0))
 
     def holds(self, fragment: str) -> bool:
         """From the start of a word, whatever its spacing, case and punctuation."""
@@ -49,9 +50,9 @@ class Graded:
         edge = rf"(?:(?<!{CASED})|(?!{CASED}))"
         return bool(re.search(edge + re.escape(exact) + edge, self.text))
 
-    def holds_object(self, found: dict[str, Any], written: str, key: str) -> bool:
+    def holds_object(self, decoded: dict[str, Any], written: str, key: str) -> bool:
         """A judge's own object differs from one in the graded text at least by its reason."""
-        return key in self.text and (self.holds(written) or all(map(self.holds, _entries(found))))
+        return key in self.text and (self.holds(written) or all(map(self.holds, _entries(decoded))))
 
     def less_quotes(self, reply: str) -> str:
         """The reply without the words of each run of words and marks that it shares with the graded text."""
@@ -68,6 +69,11 @@ def letters(text: str) -> str:
     return "".join(_WORD.findall(text.casefold()))
 
 
+def visible(text: str) -> str:
+    """Without characters of no width, but for the joiners that Persian and Indic words are spelled with."""
+    return _INVISIBLE.sub(lambda mark: mark[0] if _JOINER.match(text, mark.start()) else "", text)
+
+
 def _as_read(text: str) -> str:
     """As a model may repeat it: with escapes and entities decoded, in plain letters."""
     if text.isascii() and "\\" not in text and "&" not in text:
@@ -81,9 +87,9 @@ def _runs(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
     return zip(*(tokens[start:] for start in range(_RUN)), strict=False)
 
 
-def _entries(found: dict[str, Any]) -> Iterator[str]:
+def _entries(decoded: dict[str, Any]) -> Iterator[str]:
     """Each value with the key before it."""
-    pending: list[tuple[str, Any]] = [("", found)]
+    pending: list[tuple[str, Any]] = [("", decoded)]
     while pending:
         key, value = pending.pop()
         if isinstance(value, dict):
