@@ -119,15 +119,24 @@ class CalledJudge(BaseJudge):
 
 
 class PythonJudge(CalledJudge):
-    """A function, plain or async, that takes a packet and returns a label or a Verdict."""
+    """A function, plain or async, that takes a packet and returns a label, a score or a Verdict."""
 
     type: Literal["python"]
     function: FunctionName
     """`module:function`, with the module beside requal.yaml."""
+    packages: Texts = ()
+    """Installed packages whose versions are part of the judge's, each as `name` or `name==1.2.3`."""
     scheduler: Text | None = None
     """The address of a Dask scheduler whose workers run it in a flow. `${NAME}` is read from the environment."""
     shard: int = Field(default=16, ge=1, le=1024)
     """How many packets a worker gets at a time."""
+
+    @field_validator("packages")
+    @classmethod
+    def _names_or_exact_versions(cls, packages: tuple[str, ...]) -> tuple[str, ...]:
+        if not all(re.fullmatch(r"[A-Za-z0-9][\w.-]*(==[\w.!+-]+)?", package) for package in packages):
+            raise ValueError('write each package as its name, or with one exact version, as in "ragas==0.4.3"')
+        return packages
 
 
 class ModelJudge(CalledJudge):

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from requal.config.judges import ColumnJudge, Judge, ModelJudge
+from requal.config.judges import ColumnJudge, Judge, ModelJudge, PythonJudge
 from requal.config.project import Project
 from requal.config.rubric import Criterion
 from requal.hashing import digest
 from requal.judges.calls.refusals import Refusals
+from requal.judges.packages import package_versions
 from requal.judges.sources import code_digest, functions_of, template_text
 from requal.records.lock import LockFile
 
@@ -15,7 +16,7 @@ from requal.records.lock import LockFile
 PROMPT_FORMAT = 1
 
 _NOT_THE_JUDGE = {
-    *("name", "criteria", "family", "price", "api_key_env", "headers", "prompt", "members"),
+    *("name", "criteria", "family", "price", "api_key_env", "headers", "prompt", "members", "packages"),
     *("scheduler", "shard", "concurrency", "timeout", "retries", "requests_per_minute", "tokens_per_minute"),
 }
 _NOT_THE_QUESTION = {"rewordings", "skip_probes", "extra_probes", "labels_from"}
@@ -37,6 +38,8 @@ def judge_version(project: Project, judge: Judge, criterion: Criterion, lock: Lo
         parts["source_values"] = sorted({digest(s.values) for s in project.settings.sources if s.values})
     elif criterion.verify and criterion.verify.function:
         parts["verifier"] = code_digest(project, criterion.verify.function)
+    if isinstance(judge, PythonJudge):
+        parts["packages"] = package_versions(project, judge)
     if isinstance(judge, ModelJudge):
         asked = asked_with(project, judge, criterion)
         parts["prompt"] = template_text(project, judge) or PROMPT_FORMAT
