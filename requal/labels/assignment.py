@@ -75,11 +75,8 @@ def issue_packets(
 
     by_key = {question.key: question for question in questions}
     packets = []
-    for name, group in groupby(sorted(assigned(), key=lambda row: row["packet"]), key=lambda row: row["packet"]):
+    for name, group in groupby(assigned(), key=lambda row: row["packet"]):
         rows = [row for row in group if (row["revision"], row["criterion"], row["claim"]) in by_key]
-        rows.sort(
-            key=lambda row: (digest(name, row["revision"]), row["criterion"], len(row["claim"] or ""), row["claim"])
-        )
         entries = [
             _entry(space, row, by_key[row["revision"], row["criterion"], row["claim"]], contents) for row in rows
         ]

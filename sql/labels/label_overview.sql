@@ -10,6 +10,8 @@ select
     count(*) filter (split = 'development' and resolution = 'stale') as n_development_stale,
     count(*) filter (split <> 'acceptance' and resolution = 'stale') as n_stale,
     (select count(*) from labels where resolution = 'unresolved') as n_unresolved,
+    (select count(*) from doubtful where doubt <> 'excluded') as n_doubtful,
+    (select count(*) from doubtful where doubt = 'excluded') as n_excluded,
     (select count(distinct item) from annotations anti join population using (item)) as n_departed,
     (select count(distinct item) from annotations anti join labels using (item) semi join population using (item)
      where kind = 'model' and purpose = 'label' and claim is null) as n_set_aside,

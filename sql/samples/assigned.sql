@@ -1,8 +1,7 @@
--- Grain: one row per assignment of one purpose whose text and codebook are still the present ones.
-select
-    assignments.token, assignments.packet, assignments.annotator, assignments.revision, assignments.criterion,
-    assignments.claim, assignments.order_shown
-from assignments
+-- Grain: one row per assignment of one purpose whose text and codebook are still the present ones, in packet order.
+select token, packet, annotator, revision, criterion, claim, order_shown
+from packet_order
 semi join population using (revision)
-semi join criteria on assignments.criterion = criteria.id and assignments.criterion_version = criteria.version
+semi join criteria on packet_order.criterion = criteria.id and packet_order.criterion_version = criteria.version
 where purpose = $purpose
+order by packet, place
