@@ -10,6 +10,8 @@ create table new_listings (
     system_b varchar,
     epoch varchar,
     cluster varchar,
+    cluster_key varchar,
+    copy_key varchar,
     split varchar,
     slices map(varchar, varchar),
     time timestamp,

@@ -21,7 +21,8 @@ QUERIED = (
         "item, as it now stands",
         {
             **_of(ITEMS, "item", "revision", "source", "id", "system"),
-            **_of(LISTINGS, "system_b", "epoch", "cluster"),
+            **_of(LISTINGS, "system_b", "epoch"),
+            "cluster": ("VARCHAR", "The name of its cluster, which its copies share"),
             **_of(ITEMS, "split"),
             **_of(LISTINGS, "slices"),
             "high_risk": ("BOOLEAN", "Whether it is in the project's high-risk slice"),
