@@ -19,7 +19,7 @@ from requal.pipeline.inputs import Inputs
 from requal.records.figures import Slice
 from requal.records.grants import Scope
 from requal.records.lock import LockFile
-from requal.slices import BLANK
+from requal.slices import enumerate_slices
 from requal.store.tables import ACCEPTANCE_USES
 from requal.store.workspace import Folder, Workspace
 from requal.wording import counted
@@ -100,19 +100,15 @@ def _refusing(scores: Scores, gates: list[Gate]) -> Scores:
 
 
 def _slices_held(project: Project, space: Workspace) -> list[Slice]:
-    """The slices of the items to score, as a run would name them: each value, each system, and values in twos."""
+    """The slices of the items to score, as a run would name them."""
     segments = space.db.rows("scoring/scored_segments")
     if not segments:
         fix = 'Give it a share under "splits" before the first run, or set "split: acceptance" on a source.'
         raise InputError("the acceptance split has no items.", fix)
-    has_systems = any(segment["system"] for segment in segments)
-    held: set[tuple[tuple[str, str], ...]] = set()
-    for segment in segments:
+    for segment in segments:  # The file may be read like a source that has only some of the slice columns.
         given = dict(zip(space.project.slice_columns, segment["slice_values"], strict=True))
-        values = [(name, given.get(name) or BLANK) for name in project.slice_columns]
-        held.update(combinations(values, 1), combinations(values, 2))
-        held.update([(("system", segment["system"] or BLANK),)] if has_systems else [])
-    return [dict(part) for part in sorted(held, key=lambda part: (len(part), part))]
+        segment["slice_values"] = [given.get(name) for name in project.slice_columns]
+    return [part for part, _ in enumerate_slices(project.slice_columns, segments) if part]
 
 
 def _only_noted(project: Project, gate: Gate) -> bool:
