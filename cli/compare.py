@@ -52,6 +52,7 @@ class _NoPandas:
 @click.option("--design", type=click.Choice(["pointwise", "ordinal", "pairwise"]), default="pointwise")
 @click.option("--levels", callback=_levels, metavar="LOW-HIGH", help="An ordinal scale. Default: the labels' range.")
 @click.option("--pass-at", type=int, help="The lowest level that passes. Default: the first above the middle.")
+@click.option("--pass-from", type=float, metavar="X", help="Read numeric verdicts as scores: a pass from X up.")
 @click.option("--prevalence", "prevalences", multiple=True, type=float, help="Project to this failure rate.")
 @options.values
 @options.encoding
@@ -63,6 +64,7 @@ def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> Non
 
     \b
     requal compare results.csv --label human --judge gpt4 --judge claude --cluster question
+    requal compare results.csv --label human --judge faithfulness --pass-from 0.7
     """
     from requal.cli.printing import print_audit
 

@@ -1,5 +1,6 @@
 """The answers that a criterion allows, and the words people use for them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,12 +17,21 @@ _SPELLINGS = {
     FAIL: ("failed", "no", "n", "false", "0", "0.0", "bad", "incorrect"),
     ABSTAIN: ("insufficient_evidence", "cannot_tell"),
 }
+# Bold type, quotation marks and one closing stop. A question mark or an ellipsis is doubt, and stays.
+_DRESSED = re.compile(r"""[*`"']{0,3}(.*?[^*`"'.!。])[.!。]?[*`"']{0,3}[.!。]?""", re.DOTALL)
 
 
 def normal(word: str) -> str:
     """A word without the differences that typing makes: case, padding, spaces or hyphens inside."""
     word = "_".join(word.casefold().split())
     return word[:1] + word[1:].replace("-", "_")
+
+
+def own_word(word: str, values: Mapping[str, str] | None) -> str:
+    """What a team's `values` make of `word`, or else the word itself without its dress: `**Pass.**` is `Pass`."""
+    own = {normal(theirs): ours for theirs, ours in (values or {}).items()}
+    bare = dressed[1] if (dressed := _DRESSED.fullmatch(word.strip())) else word
+    return own.get(normal(word), own.get(normal(bare), bare))
 
 
 @dataclass(frozen=True)
@@ -55,11 +65,18 @@ class Scale:
 
     def read(self, word: str, values: Mapping[str, str] | None = None) -> str | None:
         """The decision or abstention that `word` means, or None. `values` maps a team's own words first."""
-        own = {normal(theirs): ours for theirs, ours in (values or {}).items()}
-        return self._words.get(normal(own.get(normal(word), word)))
+        return self.words.get(normal(own_word(word, values)))
+
+    def nearest_level(self, rating: float) -> str | None:
+        """The level of an ordinal scale for a rating such as 3.5, which goes up. None if it is off the scale."""
+        levels = [int(level) for level in self.decisions]
+        if not levels[0] <= rating <= levels[-1]:
+            return None
+        return str(min(reversed(levels), key=lambda level: abs(level - rating)))
 
     @cached_property
-    def _words(self) -> dict[str, str]:
+    def words(self) -> dict[str, str]:
+        """The outcome for each spelling, in its normal form."""
         words: dict[str, str] = {}
         for outcome in (*self.decisions, ABSTAIN):
             spellings = (outcome, f"{outcome}.0") if outcome.lstrip("-").isdigit() else (outcome,)

@@ -44,8 +44,6 @@ def _check_options(project: Ladder, judge: Judge) -> None:
             if label != ERROR and not any(scale.read(label) for scale in scales):
                 known = (outcome for scale in scales for outcome in scale.outcomes)
                 raise project.judge_error(judge, "values", f"{quoted(label)} is not a label.", suggest(label, known))
-    if judge.thresholds and isinstance(judge, ColumnJudge) and judge.score is None:
-        raise project.judge_error(judge, "thresholds", f"{name} has thresholds but no score.", 'Add "score: COLUMN".')
     if judge.thresholds and not any(c.design in ("pointwise", "claims") for c in project.criteria_of(judge)):
         cause = f"thresholds decide between pass and fail, and {name} grades no such criterion."
         raise project.judge_error(judge, "thresholds", cause, "Remove the key.")

@@ -143,7 +143,8 @@ class Grading:
         limits, criterion = {}, self.space.project.criteria[reading.criterion]
         for name in ("default", "high_risk"):
             band = thresholds_for(reading.judge, criterion, self.space.lock, high_risk=name == "high_risk")
-            limits[name] = [band.fail_below, band.pass_from] if band and reading.trial == 0 else None
+            has_scores = reading.trial == 0 or reading.is_score
+            limits[name] = [band.fail_below, band.pass_from] if band and has_scores else None
         new = self.space.db.build(
             "judgments/new_judgments",
             judge=reading.judge.name,

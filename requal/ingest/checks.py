@@ -7,7 +7,6 @@ import pyarrow.compute as pc
 
 from requal.errors import InputError, quoted
 from requal.readers.tables import ROW
-from requal.readers.values import to_numbers
 
 
 def refuse_first(table: pa.Table, at_fault: pa.Array, name: str, file: Path, cause: str, fix: str) -> None:
@@ -21,16 +20,6 @@ def refuse_first(table: pa.Table, at_fault: pa.Array, name: str, file: Path, cau
 def require_filled(table: pa.Table, name: str, file: Path, column: str) -> None:
     cause = f"column {quoted(column)} is blank."
     refuse_first(table, table[name].is_null(), name, file, cause, "Fill it in, or delete the row.")
-
-
-def read_scores(table: pa.Table, name: str, file: Path, column: str) -> pa.Array:
-    """A judge's probabilities. Those outside 0 to 1 are kept, to be counted as its errors."""
-    scores = to_numbers(table[name], table[ROW], file=file, name=column)
-    outside = pc.or_(pc.less(scores, 0), pc.greater(scores, 1))
-    if (pc.mean(pc.cast(outside, pa.int8())).as_py() or 0) > 0.5:
-        cause = f"{{value}} in column {quoted(column)}, like most of it, is not between 0 and 1."
-        refuse_first(table, outside, name, file, cause, "Give the score as the probability of a pass.")
-    return scores
 
 
 def read_orders(table: pa.Table, name: str, file: Path, column: str) -> pa.Array:

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,7 +14,7 @@ from requal.errors import InputError, quoted, suggest
 from requal.hashing import file_digest
 from requal.ingest.checks import refuse_first, require_filled
 from requal.ingest.contracts import enforce
-from requal.ingest.words import filled_out, mapped, read_words
+from requal.ingest.words import WaysOut, filled_out, mapped, read_labels
 from requal.labels.packet import Answer
 from requal.readers.tables import ROW, expand, read_table
 from requal.scale import normal, unswap
@@ -31,6 +30,10 @@ INCOMING = pa.schema(
     | {"row": pa.int64(), "rubric_version": pa.int64(), "blind": pa.bool_(), "labelled_at": pa.timestamp("us")}
 )
 ON_A_PACKET = pa.schema([*INCOMING, ("item", pa.string()), ("revision", pa.string()), ("n_matches", pa.int64())])
+WAYS = WaysOut(
+    word=', or map it under "values" (--map on the command line). Nothing was written',
+    rating='give the criterion "design: ordinal"',
+)
 
 
 def match_table(space: Workspace, source: LabelSource, files: Sequence[Path], *, configured: bool) -> None:
@@ -118,12 +121,11 @@ def _read(project: Project, source: LabelSource, file: Path) -> list[pa.Table]:
         if "claim" in named and criterion.design != "claims":
             cause = f"criterion {quoted(name)} has no claims."
             refuse_first(rows, rows["claim"].is_valid(), "claim", file, cause, "Leave the claim blank.")
-        read = partial(criterion.scale.read, values=shared_values | source.values)
-        how = ', or map it under "values" (--map on the command line). Nothing was written'
+        values = shared_values | source.values
         about = {"criterion": name, "criterion_version": criterion.version}
         for label, column in labels.items():
             columns = {key: rows[key] for key in named if key != "criterion"} | {"row": rows[ROW]}
-            columns["label"] = read_words(rows, label, read, criterion.scale, file=file, column=column, how=how)
+            columns["label"] = read_labels(rows, label, criterion.scale, values, file=file, column=column, ways=WAYS)
             who = {"annotator": column} if len(labels) > 1 else {}
             parts.append(_with(pa.table(columns), about | who | {"rubric_version": project.rubric_of(name).version}))
     return parts

@@ -8,13 +8,20 @@ import pyarrow.compute as pc
 from requal.errors import InputError, quoted
 from requal.readers.cells import Rows, first, integer_array, matching, row_at, without
 
-_MISSING = r"(?i)^(?:na|n/a|#n/a|nan|null|none|-)$"
+MISSING = r"(?i)^(?:na|n/a|#n/a|nan|null|none|-)$"
+FORMULA_ERROR = r"(?i)^(?:#[^ #]{2,20}[!?]|#[nн][/.]?[aдdvb]|#getting_data|err:\d{3}|#{3,})$"
+"""What a spreadsheet shows for a formula that failed, in its several languages: #DIV/0!, #N/A, #WERT!, Err:502."""
 _GAP = r" '\x{2019}\x{a0}\x{202f}\x{2009}"
 
 
 def _form(decimal: str, thousands: str) -> str:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{_GAP}]\d{{3}})+)"
     return rf"^[+-]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?$"
+
+
+def looks_numeric(column: pa.Array) -> pa.Array:
+    """Where a cell has a digit, and nothing that a number could not have."""
+    return matching(column, rf"^[-+\x{{2212}}]?[.,]?\d[\d.,{_GAP}]*(?:[eE][-+]?\d+)?[{_GAP}]*%?$")
 
 
 def to_numbers(column: pa.ChunkedArray, rows: Rows, *, file: Path | str, name: str) -> pa.Array:
@@ -31,7 +38,7 @@ def to_numbers(column: pa.ChunkedArray, rows: Rows, *, file: Path | str, name: s
             return numbers
     except pa.ArrowInvalid:
         pass
-    text = pc.replace_substring(without(written, matching(written, _MISSING)), "\u2212", "-")
+    text = pc.replace_substring(without(written, matching(written, MISSING)), "\u2212", "-")
     percent = pc.ends_with(text, "%")
     text = pc.utf8_rtrim_whitespace(pc.replace_substring_regex(text, "%$", ""))
     point, comma = matching(text, _form(".", ",")), matching(text, _form(",", "."))

@@ -1,5 +1,5 @@
 -- Grain: one row per case. Without a cluster column, rows with one id are a cluster, and without ids each row is.
--- slice_none keeps the list of slice columns from being empty.
+-- slice_none and rating_none keep their lists of columns from being empty.
 select
     case_id,
     criterion::varchar as criterion,
@@ -11,7 +11,7 @@ select
     case when weight is null and label is null then null else coalesce(weight::double, 1) end as max_weight,
     table_labels.label,
     table_labels.resolution,
-    table_labels.mean_level,
+    list_avg(list_value(*columns('^rating_'))) as mean_level,
     null::varchar as kind,
     false as blind,
     weight is not null as sampled,

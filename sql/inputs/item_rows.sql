@@ -1,4 +1,5 @@
--- Grain: one row per case of a compared table. It also has a column slice_N for each slice.
+-- Grain: one row per case of a compared table. It also has a column slice_N for each slice, and on an ordinal scale a
+-- column rating_N for each column of labels.
 create table item_rows (
     case_id bigint,
     __row__ bigint,
@@ -9,5 +10,6 @@ create table item_rows (
     weight double,
     output varchar,
     order_shown varchar,
-    slice_none varchar
+    slice_none varchar,
+    rating_none double
 )

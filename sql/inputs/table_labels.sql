@@ -3,6 +3,5 @@
 create table table_labels (
     subject bigint,
     label varchar,
-    resolution varchar,
-    mean_level double
+    resolution varchar
 )

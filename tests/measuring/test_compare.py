@@ -128,7 +128,6 @@ def test_long_wide_and_two_file_tables_agree(tmp_path):
         ("id,label,judge\na,1,1\nb,1,1\na,0,0\n", ("--id", "id"), ["row 4", '"a"', "row 2"]),
         ("w,label,judge\n1,1,1\n0,1,1\n", ("--weight", "w"), ["row 3", "not a weight"]),
         ("w,label,judge\n1,1,1\nNA,1,1\n", ("--weight", "w"), ["row 3", "not a weight"]),
-        ("c,label,judge\n1,1,1\n,1,1\n", ("--cluster", "c"), ["row 3", "blank"]),
         ("c,label,judge\n,1,1\n", ("--cluster", "c"), ["row 2", "blank"]),
         ("s,label,judge\n" + "".join(f"{n},1,1\n" for n in range(300)), ("--slice", "s"), ["300 values"]),
     ],

@@ -6,6 +6,7 @@ from typing import Literal
 
 from requal.authority.conditions import JudgeContext
 from requal.authority.roles import Decider
+from requal.commands.compare.clusters import with_blank_clusters_joined
 from requal.commands.compare.evidence import table_evidence
 from requal.commands.compare.frames import Tabular, as_file
 from requal.commands.compare.layout import Layout
@@ -39,6 +40,7 @@ def compare(
     design: Literal["pointwise", "ordinal", "pairwise"] = "pointwise",
     levels: Sequence[int] = (),
     pass_at: int | None = None,
+    pass_from: float | None = None,
     values: Mapping[str, str] | None = None,
     encoding: str = "utf-8",
     prevalences: Sequence[float] = (),
@@ -69,6 +71,7 @@ def compare(
         design=design,
         levels=tuple(levels),
         pass_at=pass_at,
+        pass_from=pass_from,
         values=values or {},
         encoding=encoding,
     )
@@ -77,16 +80,18 @@ def compare(
     second = nullcontext() if labels_file is None else as_file(labels_file, "DataFrame of labels")
     with Database() as db, as_file(table) as path, second as labels_path:
         rows, scale = read_rows(db, path, labels_path, layout)
+        rows, cluster_notes = with_blank_clusters_joined(rows, scale, layout)
         metrics = measure(table_evidence(db, rows, scale, layout), len(rows), prevalences=prevalences or PREVALENCES)
         supports = [part.support for part in metrics.figures]
         if not any(support.labelled or support.unknown or support.unresolved for support in supports):
             raise InputError("no row has a label.", "Check --label.", file=labels_path or path)
 
     policy = Policy.default()
-    labellers = {found.criterion: found for found in metrics.labellers}
+    labellers = {group.criterion: group for group in metrics.labellers}
     known = {(f.judge, f.criterion): JudgeContext(labellers=labellers.get(f.criterion)) for f in metrics.figures}
     results = Decider(policy).decide(metrics.figures, known)
-    audit = Audit(name=path.name, results=results, notes=list(_notes(layout, scale)), **metrics.findings)
+    notes = [*_notes(layout, scale), *cluster_notes]
+    audit = Audit(name=path.name, results=results, notes=notes, **metrics.findings)
     audit.files = [file.name for file in (path, labels_path) if file]
     return explained(audit.redacted() if public else audit, policy)
 
@@ -100,6 +105,11 @@ def _notes(layout: Layout, scale: Scale) -> Iterator[str]:
     if not layout.cluster:
         rows = "Rows with different ids" if layout.id else "Rows"
         yield f"{rows} count as independent. If some share a question, the bounds are too tight: use --cluster."
+    if layout.pass_from is not None:
+        yield (
+            f"A score passes from {layout.pass_from:g} (--pass-from). "
+            "If you chose that number by trying several on these rows, the figures flatter the judge."
+        )
     if scale.design == "ordinal":
         levels = scale.decisions
         yield f"The scale is {levels[0]} to {levels[-1]}, and passes from {levels[len(scale.failing)]} (--pass-at)."

@@ -18,6 +18,7 @@ def table_evidence(db: Database, rows: pa.Table, scale: Scale, layout: Layout) -
     criterion = "+".join(layout.labels)
     if not layout.criterion:
         rows = rows.append_column("criterion", constant(criterion, len(rows)))
+    rows = rows.append_column("rating_none", pa.nulls(len(rows), pa.float64()))
     rows = filled_out(rows, (*OPTIONAL, "slice_none")).append_column("case_id", pa.arange(0, len(rows)))
     items = rows
     if layout.judge_column:
@@ -69,8 +70,8 @@ def _one_case_per_item(db: Database, rows: pa.Table) -> tuple[pa.Table, pa.Table
 
 def _subjects(db: Database, layout: Layout, criterion: str) -> list[Subject]:
     if layout.judge_column or layout.criterion:
-        found = db.rows("compare/subjects", judges=list(layout.judges), most=MAX_SUBJECTS + 1)
-        subjects = [Subject(**row) for row in found]
+        rows = db.rows("compare/subjects", judges=list(layout.judges), most=MAX_SUBJECTS + 1)
+        subjects = [Subject(**row) for row in rows]
     else:
         subjects = [Subject(judge, criterion) for judge in layout.judges]
     if len(subjects) > MAX_SUBJECTS:

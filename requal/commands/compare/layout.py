@@ -1,5 +1,6 @@
 """Which column of a table holds what."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -27,6 +28,7 @@ class Layout:
     design: Design = "pointwise"
     levels: tuple[int, ...] = ()
     pass_at: int | None = None
+    pass_from: float | None = None
     values: Mapping[str, str] = field(default_factory=dict)
     encoding: str = "utf-8"
 
@@ -40,6 +42,13 @@ class Layout:
             raise InputError("--order is for pairs.", "Add --design pairwise.")
         if (self.levels or self.pass_at is not None) and self.design != "ordinal":
             raise InputError("--levels and --pass-at are for ratings.", "Add --design ordinal.")
+        if self.pass_from is not None and self.design != "pointwise":
+            fix = "For ratings, use --pass-at." if self.design == "ordinal" else "Leave it out for pairs."
+            raise InputError("--pass-from turns scores into pass or fail.", fix)
+        if self.pass_from is not None and not 0 <= self.pass_from < math.inf:
+            raise InputError(
+                f"--pass-from {self.pass_from:g} is no score.", "Give the lowest that passes, such as 0.5."
+            )
         for judge in self.scores.keys() - set(self.judges):
             raise InputError(f"--score names {quoted(judge)}, which is no --judge.", suggest(judge, self.judges))
         for column in set(self.labels) & set(self.judges):

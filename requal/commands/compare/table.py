@@ -1,21 +1,28 @@
 """Reading the table, and a second file of labels if there is one, into checked columns."""
 
-from functools import partial
+import math
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from requal.commands.compare.clusters import BLANK
 from requal.commands.compare.layout import Layout
 from requal.errors import InputError, quoted
-from requal.ingest.checks import read_orders, read_scores, refuse_first, require_filled
-from requal.ingest.words import as_number, constant, filled_out, mapped, read_words, verdict_of
+from requal.ingest.checks import read_orders, refuse_first, require_filled
+from requal.ingest.scores import decide_by_score, read_scores
+from requal.ingest.words import WaysOut, as_number, constant, filled_out, mapped, read_labels, read_verdicts
 from requal.readers.tables import ROW, expand, read_table
 from requal.readers.values import to_numbers
-from requal.scale import MAX_LEVELS, Scale
+from requal.scale import MAX_LEVELS, Scale, own_word
 from requal.store.database import Database
 
-HOW_TO_MAP = ", or map it with --map WORD=LABEL"
+FOR_LABELS = WaysOut(word=", or map it with --map WORD=LABEL", rating="add --design ordinal")
+FOR_VERDICTS = WaysOut(
+    word=FOR_LABELS.word,
+    rating="give the lowest that passes with --pass-from, or add --design ordinal if the labels are ratings too",
+    score="give the lowest that passes, as in --pass-from 0.5",
+)
 
 
 def read_rows(db: Database, pattern: Path, labels_file: Path | None, layout: Layout) -> tuple[pa.Table, Scale]:
@@ -60,8 +67,8 @@ def _scale(labelled: dict[Path, pa.Table], layout: Layout) -> Scale:
         names = [f"label_{i}" for i in range(len(layout.labels))]
         words = {word for table in labelled.values() for name in names for word in table[name].unique().to_pylist()}
         numbers = [as_number(word) for word in (*words, *layout.values.values()) if word]
-        whole = [int(number) for number in numbers if number is not None and number.is_integer()]
-        spread = range(min(whole, default=0), max(whole, default=0) + 1)
+        ratings = [number for number in numbers if number is not None]
+        spread = range(math.floor(min(ratings, default=0)), math.ceil(max(ratings, default=0)) + 1)
         levels = tuple(spread[: MAX_LEVELS + 1])
     if not 2 <= len(set(levels)) <= MAX_LEVELS:
         cause = f"an ordinal scale has 2 to {MAX_LEVELS} whole-number levels, and these labels do not show one."
@@ -78,23 +85,41 @@ def _checked(table: pa.Table, file: Path, layout: Layout, scale: Scale) -> pa.Ta
     for name, column in (layout.about_items | layout.about_verdicts).items():
         if name not in columns:
             continue
-        words = partial(read_words, table, name, scale=scale, file=file, column=column, how=HOW_TO_MAP)
         match name.partition("_")[0]:
             case "label":
-                columns[name] = words(partial(scale.read, values=layout.values))
-            case "verdict":
-                columns[name] = words(partial(verdict_of, scale=scale, values=layout.values))
+                columns[name] = read_labels(
+                    table, name, scale, layout.values, file=file, column=column, ways=FOR_LABELS
+                )
                 if scale.design == "ordinal":
-                    columns[name.replace("verdict", "score")] = mapped(table[name], as_number, pa.float64())
-            case "score":
+                    columns[name.replace("label", "rating")] = _ratings(table[name], layout)
+            case "verdict":
+                columns |= _verdicts(table, name, file, column, layout, scale)
+            case "score" if name in table.column_names:
                 columns[name] = read_scores(table, name, file, column)
             case "order":
                 columns[name] = read_orders(table, name, file, column)
             case "weight":
                 columns[name] = _weights(table, file, column)
-            case "id" | "judge" | "cluster" | "criterion" if name != "criterion" or "verdict_0" in columns:
+            case "cluster":
+                columns[name] = table[name].fill_null(BLANK)
+            case "id" | "judge" | "criterion" if name != "criterion" or "verdict_0" in columns:
                 require_filled(table, name, file, column)
     return pa.table(columns | {"file": constant(str(file), len(table))})
+
+
+def _verdicts(table: pa.Table, name: str, file: Path, column: str, layout: Layout, scale: Scale) -> dict[str, pa.Array]:
+    """With the scores that they stand for, if they are numbers."""
+    score, values = name.replace("verdict", "score"), layout.values
+    if layout.pass_from is not None:
+        decided = decide_by_score(table, name, layout.pass_from, values, file=file, column=column, ways=FOR_VERDICTS)
+        return dict(zip((name, score), decided, strict=True))
+    verdicts = {name: read_verdicts(table, name, scale, values, file=file, column=column, ways=FOR_VERDICTS)}
+    return verdicts | ({score: mapped(table[name], as_number, pa.float64())} if scale.design == "ordinal" else {})
+
+
+def _ratings(labels: pa.ChunkedArray, layout: Layout) -> pa.Array:
+    """The labels' numbers before rounding, for the rank correlation."""
+    return mapped(labels, lambda word: as_number(own_word(word, layout.values)), pa.float64())
 
 
 def _weights(table: pa.Table, file: Path, column: str) -> pa.Array:
@@ -131,5 +156,6 @@ def _with_labels(db: Database, rows: pa.Table, labels: pa.Table, layout: Layout)
             cause, fix = f"id {quoted(fault['id'])} is not in the table.", "Correct the id, or delete the row."
         raise InputError(cause, fix, file=fault["file"], row=fault["row"])
     matched = labels.take(db.table("compare/label_positions")["label_position"])
-    extra = {name: matched[name] for name in layout.about_items if name in labels.column_names}
+    wanted = [name for name in labels.column_names if name in layout.about_items or name.startswith("rating_")]
+    extra = {name: matched[name] for name in wanted}
     return pa.table(dict(zip(rows.column_names, rows.columns, strict=True)) | extra)
