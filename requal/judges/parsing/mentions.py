@@ -35,7 +35,7 @@ class Asked:
     @cached_property
     def words(self) -> dict[str, str]:
         """Every word that is read as an outcome, with that outcome."""
-        known = (*self.scale._words, *map(normal, self.values))
+        known = (*self.scale.words, *map(normal, self.values))
         return {word: meant for word in known if (meant := self.meaning(word))}
 
     def meaning(self, label: object) -> str | None:
