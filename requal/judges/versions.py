@@ -20,14 +20,34 @@ _NOT_THE_JUDGE = {
     *("scheduler", "shard", "concurrency", "timeout", "retries", "requests_per_minute", "tokens_per_minute"),
 }
 _NOT_THE_QUESTION = {"rewordings", "skip_probes", "extra_probes", "labels_from"}
+_WHO_ANSWERS = {"type", "model", "base_url"}
 
 
 def judge_version(project: Project, judge: Judge, criterion: Criterion, lock: LockFile) -> str:
+    members = [judge_version(project, project.judge(name), criterion, lock) for name in judge.member_names]
+    return _digest_of(_own_parts(project, judge, criterion, lock) | {"members": members})
+
+
+def instructions_digest(project: Project, judge: Judge, criterion: Criterion, lock: LockFile) -> str:
+    """A hash of all that a person could mend after seeing its errors: its version, less any name and its model."""
+    parts = _own_parts(project, judge, criterion, lock)
+    if isinstance(judge, ModelJudge):
+        parts["judge"] = {key: value for key, value in parts["judge"].items() if key not in _WHO_ANSWERS}
+    for stage in parts["judge"].get("stages", ()):
+        del stage["judge"]
+    members = [instructions_digest(project, project.judge(name), criterion, lock) for name in judge.member_names]
+    return _digest_of(parts | {"members": members})
+
+
+def _digest_of(parts: dict[str, Any]) -> str:
+    return digest({name: part for name, part in parts.items() if part})
+
+
+def _own_parts(project: Project, judge: Judge, criterion: Criterion, lock: LockFile) -> dict[str, Any]:
     parts: dict[str, Any] = {
         "judge": judge.model_dump(mode="json", exclude=_NOT_THE_JUDGE, exclude_defaults=True),
         "criterion": question_of(criterion),
         "code": [code_digest(project, function) for function in functions_of(judge)],
-        "members": [judge_version(project, project.judge(name), criterion, lock) for name in judge.member_names],
     }
     if judge.thresholds == "auto":
         bands = lock.frozen_for(judge.name, criterion.id).thresholds
@@ -46,7 +66,7 @@ def judge_version(project: Project, judge: Judge, criterion: Criterion, lock: Lo
         parts["together"] = [question_of(other) for other in asked if len(asked) > 1]
         shown = [e for c in asked if judge.examples for e in lock.frozen_for(judge.name, c.id).examples]
         parts["examples"] = [example.model_dump(mode="json", exclude_defaults=True) for example in shown]
-    return digest({name: part for name, part in parts.items() if part})
+    return parts
 
 
 def judge_versions(project: Project, lock: LockFile) -> dict[tuple[str, str], str]:

@@ -1,0 +1,68 @@
+"""The sealed half of the qualification split, and the record of what people were shown of the rest.
+
+People mend a judge from the errors that they see, so those items cannot vouch for it afterwards. Order is told by the
+parts of `showings` and never by the clock. All of this needs the labels resolved and the store's lock.
+"""
+
+from collections.abc import Collection, Iterable
+from typing import Any, Literal
+
+from requal.judges.versions import instructions_digest, judge_versions
+from requal.store.history import manifests
+from requal.store.tables import INSTRUCTIONS, SHOWINGS
+from requal.store.workspace import Workspace
+
+
+def note_instructions(space: Workspace) -> list[dict[str, Any]]:
+    """Put the judges' present instructions on record, which makes `shown_before` readable.
+
+    Returns what, beside the population, decides the rows of that relation: for a checkpoint's key.
+    """
+    project, db = space.project, space.db
+    present = [
+        {
+            "judge": judge,
+            "criterion": criterion,
+            "instructions": instructions_digest(project, project.judge(judge), project.criteria[criterion], space.lock),
+            "judge_version": version,
+        }
+        for (judge, criterion), version in judge_versions(project, space.lock).items()
+    ]
+    db.supply("present_instructions", present)
+    upgrading = _start_seal(space)
+    space.append(INSTRUCTIONS, db.build("seal/new_instructions", upgrading=upgrading))
+    return db.rows("seal/first_seen")
+
+
+def note_listed(space: Workspace, criteria: Collection[str]) -> None:
+    """Disagreements are listed on these criteria, so all their labelled items that are not sealed count as shown.
+
+    To set aside only the listed ones would leave just those that the judge had right, and flatter its successor.
+    """
+    space.db.fill("displayed", "seal/open_half", criteria=sorted(criteria))
+    _note_displayed(space, "report")
+
+
+def note_shown(space: Workspace, shown: Iterable[tuple[str, str]], occasion: Literal["probe", "review"]) -> None:
+    """Each of `shown` is a revision and a criterion."""
+    space.db.supply("displayed", ({"revision": revision, "criterion": criterion} for revision, criterion in shown))
+    _note_displayed(space, occasion)
+
+
+def _note_displayed(space: Workspace, occasion: str) -> None:
+    note_instructions(space)  # first, as the judges that are here now cannot have been mended on what follows
+    space.append(SHOWINGS, space.db.build("seal/new_showings", occasion=occasion))
+
+
+def _start_seal(space: Workspace) -> bool:
+    """In a store from before the seal, record what its reports gave away. Returns whether this is such a store."""
+    space.db.supply("earlier_versions", [])
+    if space.store.parts(INSTRUCTIONS):
+        return False
+    runs = manifests(space.store)
+    if any(SHOWINGS.name in run["last_part"] for run in runs) or not (runs or space.db.first("seal/any_run_event")):
+        return False
+    space.db.supply("earlier_versions", ({"judge_version": j["version"]} for run in runs for j in run["judges"]))
+    known = {name: runs[-1]["last_part"][name] if runs else None for name in ("annotations", "judgments")}
+    space.append(SHOWINGS, space.db.build("seal/shown_before_the_seal", **known))
+    return True
