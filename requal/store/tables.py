@@ -231,7 +231,44 @@ CHECKS = Table(
     },
 )
 
+SHOWINGS = Table(
+    "showings",
+    "qualification item and criterion that people could see beside a verdict",
+    {
+        "item": ("VARCHAR", "The item"),
+        "cluster": ("VARCHAR", "Its cluster then"),
+        "criterion": ("VARCHAR", "The criterion"),
+        "occasion": ("VARCHAR", "report, probe, review or unsealing; upgrade for reports from before the seal"),
+        "actor": ("VARCHAR", "The person who unsealed it"),
+        "reason": ("VARCHAR", "The reason that they gave"),
+        **_WRITTEN,
+    },
+)
+
+INSTRUCTIONS = Table(
+    "instructions",
+    "set of instructions that a judge has had",
+    {
+        "instructions": ("VARCHAR", "A hash of its version less its model. Null for a judge from before the seal"),
+        "judge_version": ("VARCHAR", "The version in which they were first seen"),
+        "after_showing": ("INTEGER", "The last part of showings then, or 0"),
+        **_WRITTEN,
+    },
+)
+
 FACTS = {
     table.name: table
-    for table in (ITEMS, LISTINGS, SAMPLES, ASSIGNMENTS, ANNOTATIONS, JUDGMENTS, ACCEPTANCE_USES, LEDGER, CHECKS)
+    for table in (
+        ITEMS,
+        LISTINGS,
+        SAMPLES,
+        ASSIGNMENTS,
+        ANNOTATIONS,
+        JUDGMENTS,
+        ACCEPTANCE_USES,
+        LEDGER,
+        CHECKS,
+        SHOWINGS,
+        INSTRUCTIONS,
+    )
 }

@@ -1,15 +1,20 @@
 -- Grain: one row per qualification item of the half that a hash seals, unsealed since or not.
--- The hash is of the cluster at first sight and takes no seed from the config, so no edit can deal the halves again.
--- Where clusters have merged, one sealed item seals the others.
+-- The hash is of the cluster that the oldest item of the cluster was first seen in, and takes no seed from the config.
 -- Kept as a table.
-with drawn as (
-    select item from items group by item having uniform(0, 'seal', arg_min(cluster, part)) < 0.5
+with first_sight as (
+    select item, min((part, cluster)) as seen from items group by item
 ),
 
 qualification as (
     select item, cluster from population where split = 'qualification'
+),
+
+sealed_clusters as (
+    select cluster
+    from qualification
+    inner join first_sight using (item)
+    group by cluster
+    having uniform(0, 'seal', min(seen)[2]) < 0.5
 )
 
-select item
-from qualification
-where cluster in (select cluster from qualification semi join drawn using (item))
+select item from qualification semi join sealed_clusters using (cluster)
