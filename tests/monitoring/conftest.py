@@ -1,7 +1,7 @@
 import pytest
 
+from support.monitoring import Flows, Model
 from support.provider import Provider
-from support.upkeep import Flows, Model
 
 
 @pytest.fixture

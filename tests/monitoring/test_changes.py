@@ -9,8 +9,8 @@ import requal
 from requal.config.project import Project
 from requal.monitoring.changes import changes, systems_in_files
 from requal.pipeline.run import open_run
+from support.monitoring import NO_PROBES, START, day, edit, events, model_project, state
 from support.projects import RUBRIC, files_in, make_project, stored, sums, write_csv
-from support.upkeep import NO_PROBES, START, day, edit, events, model_project, state
 
 TWO_CRITERIA = RUBRIC | {"criteria": [*RUBRIC["criteria"], {"id": "exact", "question": "Is it the exact sum?"}]}
 

@@ -21,8 +21,8 @@ import requal
 from requal.deployments.watcher import Watcher
 from requal.store.history import manifests
 from requal.store.store import Store
+from support.monitoring import NO_PROBES, Flows, edit, events
 from support.projects import command, make_project, stored
-from support.upkeep import NO_PROBES, Flows, edit, events
 
 pytestmark = pytest.mark.skipif(not Path("/proc").is_dir(), reason="Processes are listed through /proc.")
 NEVER = "0 0 29 2 *"

@@ -7,8 +7,8 @@ from pathlib import Path
 import requal
 from requal.store.history import last_audit
 from requal.store.workspace import Workspace
+from support.monitoring import day, state
 from support.projects import stored
-from support.upkeep import day, state
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "first_format"
 

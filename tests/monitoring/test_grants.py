@@ -8,8 +8,8 @@ import sys
 import pytest
 
 import requal
+from support.monitoring import START, day, edit, events, model_project, state
 from support.projects import command, command_json, files_in, make_project, stored, sums, write_csv
-from support.upkeep import START, day, edit, events, model_project, state
 
 SIGNED = {"by": "ada", "reason": "read the disagreements"}
 

@@ -11,7 +11,7 @@ from requal.measures.rates import slice_measures
 from requal.records.figures import Figures, Support
 from requal.scale import Scale
 from requal.stats.tally import Tally
-from support.upkeep import day
+from support.monitoring import day
 
 POLICY, SCALE = Policy.default(), Scale.of("pointwise")
 NAMES = {"judge": "mini", "judge_version": "1", "criterion": "correct", "design": "pointwise", "slice": {}}

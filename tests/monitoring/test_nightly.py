@@ -5,8 +5,8 @@ import pytest
 import requal
 from requal.store.store import Store
 from requal.store.tables import LEDGER
+from support.monitoring import NO_PROBES, START, day, edit, events, model_project, state
 from support.projects import JUDGES, command_json, make_project, read_csv, stored, sums, write_csv
-from support.upkeep import NO_PROBES, START, day, edit, events, model_project, state
 
 GROWING = {"sources": [{"path": "items*.csv", "name": "traffic", "slices": ["language"]}]}
 
