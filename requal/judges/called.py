@@ -1,7 +1,9 @@
 """Judges that are called for each item: the order of a pair, ballots, and what each call used."""
 
+import logging
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from requal.config.judges import ModelJudge, PythonJudge
@@ -59,6 +61,10 @@ class CalledGrader(Grader):
             cause = f"the budget limits money, and {quoted(self.judge.name)} has no price."
             raise self.project.judge_error(self.judge, "price", cause, f'Add one, such as "price: {example}".')
 
+    def warn(self, caution: str) -> None:
+        """Of what is most likely a slip, but could be meant."""
+        _warn_once(f"Check the judge {quoted(self.judge.name)}: {caution}.")
+
     def plan(self, question: JudgeQuestion) -> Iterator[Call]:
         for group in self._grouped(question):
             yield from (call for call, _, _ in self._ballots(question, group))
@@ -71,11 +77,11 @@ class CalledGrader(Grader):
                 try:
                     reply = await self._broker.fetch(call)
                 except Undelivered as error:
-                    found = [failure(error, "transport") for _ in wanted]
+                    readings = [failure(error, "transport") for _ in wanted]
                 else:
                     used = _usage(reply, call, len(group))
-                    found = [self._read(reply, group, criterion, packet, order) | used for criterion in wanted]
-                for criterion, fields in zip(wanted, found, strict=True):
+                    readings = [self._read(reply, group, criterion, packet, order) | used for criterion in wanted]
+                for criterion, fields in zip(wanted, readings, strict=True):
                     ballots[criterion.id].append(self.judgment(question, criterion, order_shown=order, **fields))
         return [vote(ballots[criterion.id], criterion.scale) for criterion in question.criteria]
 
@@ -105,10 +111,15 @@ class CalledGrader(Grader):
         try:
             if reply.fault:
                 raise Unreadable(reply.fault)
-            found = read(self.said(reply, group, criterion, packet), criterion, packet, self.judge.values)
+            fields = read(self.said(reply, group, criterion, packet), criterion, packet, self.judge.values)
         except Unreadable as error:
             return failure(error)
-        return found | {"verdict": unswap(found["verdict"])} if order == "BA" else found
+        return fields | {"verdict": unswap(fields["verdict"])} if order == "BA" else fields
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger("requal").warning("%s", message)
 
 
 def _usage(reply: Reply, call: Call, criteria: int) -> dict[str, Any]:

@@ -34,8 +34,8 @@ class RecordedGrader(Grader):
     async def consider(self, question: JudgeQuestion) -> list[Judgment]:
         job, recorded = question.job, question.recorded[self.judge.name]
         return [
-            replace(found, variant=job.variant, trial=job.trial, calls=found.calls or 1)
-            if (found := recorded.get((job.revision, criterion.id)))
+            replace(stored, variant=job.variant, trial=job.trial, calls=stored.calls or 1)
+            if (stored := recorded.get((job.revision, criterion.id)))
             else self.judgment(question, criterion, calls=1, **failure("no verdict was recorded"))
             for criterion in question.criteria
         ]

@@ -7,9 +7,12 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 from requal.judges.calls.call import DEFAULT_CONCURRENCY, Call, Reply
+from requal.judges.libraries import from_library
 from requal.judges.packet import Packet
 from requal.judges.reading import as_said
 from requal.judges.user_code import awaited, describe, in_thread
@@ -33,7 +36,7 @@ class FunctionSender:
             async with asyncio.timeout(self._timeout) as limit:
                 begun = self._function(packet) if self._is_async else in_thread(self._function, packet)
                 returned = await awaited(await awaited(begun))  # A plain function may return a coroutine.
-            text = json.dumps(as_said(returned), default=_plain)
+            text = json.dumps(as_said(from_library(returned)), default=_plain)
         except (Exception, SystemExit) as error:
             what = f"took over {self._timeout:g} s" if limit.expired() else f"raised {describe(error)}"
             return Reply(fault=f"the function {what}", lasting=False)
@@ -47,7 +50,9 @@ class FunctionSender:
 
 
 def _plain(value: Any) -> object:
-    """numpy's numbers, enums and sets, as JSON can hold them."""
+    """numpy's numbers, decimals, fractions, enums and sets, as JSON can hold them."""
+    if isinstance(value, Decimal | Fraction):
+        return float(value)
     if hasattr(value, "tolist"):
         return value.tolist()
     return list(value) if isinstance(value, set | frozenset) else getattr(value, "value", str(value))

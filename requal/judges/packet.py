@@ -71,7 +71,9 @@ class Packet:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    label: str | int | bool
+    """What a function says. It needs a label or a score."""
+
+    label: str | float | bool | None = None
     score: float | None = None
     """The probability of a pass; for an ordinal criterion, the unrounded level."""
     confidence: float | None = None

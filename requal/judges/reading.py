@@ -49,7 +49,7 @@ def read(said: Said, criterion: Criterion, packet: Packet, values: Mapping[str, 
 
 
 def confidence_of(said: Said) -> float | None:
-    return _number(said, "confidence", 0, 1)
+    return number_in(said, "confidence", 0, 1)
 
 
 def storable(text: str) -> str:
@@ -62,15 +62,15 @@ def _score(said: Said, criterion: Criterion, verdict: str, confidence: float | N
     if criterion.design == "pairwise":
         return None
     if criterion.design == "ordinal":
-        stated = _number(said, "score", int(levels[0]), int(levels[-1]))
+        stated = number_in(said, "score", int(levels[0]), int(levels[-1]))
         return float(verdict) if stated is None and verdict in levels else stated
-    stated = _number(said, "score", 0, 1)
+    stated = number_in(said, "score", 0, 1)
     if stated is None and confidence is not None and verdict in (PASS, FAIL):
         return confidence if verdict == PASS else 1 - confidence
     return stated
 
 
-def _number(said: Said, key: str, low: int, high: int) -> float | None:
+def number_in(said: Said, key: str, low: int, high: int) -> float | None:
     value = said.get(key)
     if value is None:
         return None

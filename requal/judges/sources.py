@@ -1,7 +1,7 @@
 """The files that make up a judge, found and hashed without running any of them."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from requal.config.judges import Judge, ModelJudge, PythonJudge
@@ -27,9 +27,14 @@ def code_files(project: Project, function: str) -> list[Path]:
     for path in files:
         for name in (module, *_imports(project.root, path)):
             parts = name.split(".")
-            found = (module_file(project.root, ".".join(parts[: i + 1])) for i in range(len(parts)))
-            files += [file for file in found if file and file not in files]
+            candidates = (module_file(project.root, ".".join(parts[: i + 1])) for i in range(len(parts)))
+            files += [file for file in candidates if file and file not in files]
     return files
+
+
+def imported_packages(root: Path, files: Iterable[Path]) -> set[str]:
+    """The first part of each name that these files import."""
+    return {name.partition(".")[0] for path in files for name in _imports(root, path)}
 
 
 def code_digest(project: Project, function: str) -> str:

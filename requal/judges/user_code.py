@@ -18,7 +18,8 @@ from typing import Any
 from requal.config.project import Project
 from requal.errors import InputError, quoted, suggest
 from requal.hashing import digest
-from requal.judges.sources import code_digest, code_files
+from requal.judges.libraries import keep_private
+from requal.judges.sources import code_digest, code_files, imported_packages
 
 _loading = threading.RLock()
 _modules: dict[tuple[Path, str], ModuleType] = {}
@@ -36,11 +37,12 @@ def load_function(project: Project, function: str) -> Callable[..., Any]:
     functions = {word: value for word, value in vars(_modules[key]).items() if callable(value)}
     if name not in functions:
         raise InputError(f"there is no function {quoted(name)}.", suggest(name, functions), file=files[0])
-    found: Callable[..., Any] = functions[name]
-    return found
+    loaded: Callable[..., Any] = functions[name]
+    return loaded
 
 
 def run_module(root: Path, module_name: str, files: list[Path]) -> ModuleType:
+    keep_private(imported_packages(root, files))
     # Another project, or this one before an edit, may have left modules under the same names.
     for name in _imported:
         sys.modules.pop(name, None)

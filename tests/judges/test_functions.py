@@ -11,6 +11,7 @@ from requal.judges.jobs import Job
 from support.grading import CORRECT, grade, jobs_for, make_project, open_engine, python_judge, verdicts
 
 ECHO = "def grade(packet):\n    return packet.output\n"
+RATING = CORRECT | {"design": "ordinal", "labels": dict.fromkeys(range(1, 6), ""), "pass_at": 4}
 
 
 def project_with(folder, source, criteria=(CORRECT,), files=None, **keys):
@@ -40,7 +41,7 @@ def test_whatever_goes_wrong_in_a_function_is_that_items_error(tmp_path, monkeyp
         "next(iter(()))",
         "None",
         "'maybe'",
-        "0.7",
+        "1.7",
         "time.sleep(3)",
         "int('sk-0123456789')",
         "'No'",
@@ -159,6 +160,28 @@ def test_a_split_vote_leaves_a_trace(tmp_path, ballots, trace):
     source = f"ballots = iter({ballots.split()})\ndef grade(packet):\n    return next(ballots)\n"
     (judgment,), _ = grade(project_with(tmp_path, source, votes=len(ballots.split())), ["x"])
     assert judgment.rationale == trace
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({}, {"0.67": ("pass", 0.67), "0.5": ("pass", 0.5), "0.49": ("fail", 0.49), "0.0": ("fail", 0)}),
+        ({}, {"1": ("pass", None), "False": ("fail", None), "Verdict(1.0, confidence=0.8)": ("pass", 0.8)}),
+        ({}, {"Verdict(score=0.2)": ("fail", 0.2), "{'score': 0.9}": ("pass", 0.9), "Verdict(0.6)": ("pass", 0.6)}),
+        ({}, {"numpy.float32(0.25)": ("fail", 0.25), "Decimal('0.75')": ("pass", 0.75)}),
+        ({}, dict.fromkeys(["7", "-0.1", "numpy.nan", "numpy.inf", "10**400", "Verdict()"], ("error", None))),
+        (
+            {"thresholds": {"fail_below": 0.6, "pass_from": 0.8}},
+            {"0.55": ("fail", 0.55), "0.67": ("abstain", 0.67), "0.8": ("pass", 0.8), "1": ("pass", 1)},
+        ),
+        ({"values": {0: "pass", 1: "fail"}}, {"0": ("pass", None), "1": ("fail", None), "0.9": ("error", None)}),
+        ({"criteria": [RATING]}, {"3.5": ("4", 3.5), "3.4": ("3", 3.4), "2": ("2", 2), "0.67": ("error", None)}),
+    ],
+)
+def test_a_number_is_a_score_and_stands_for_a_verdict(tmp_path, keys, expected):
+    imports = "import numpy\nfrom decimal import Decimal\nfrom requal import Verdict\n"
+    project = project_with(tmp_path, f"{imports}def grade(packet):\n    return eval(packet.output)\n", **keys)
+    assert [(j.verdict, j.score) for j in grade(project, expected)[0]] == list(expected.values())
 
 
 def test_votes_on_levels_take_the_median(tmp_path):
