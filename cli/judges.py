@@ -50,6 +50,7 @@ def request(project: Path, judge: str, id: str | None, system: str | None, as_js
 def _print_try(tried: "Try") -> None:
     """The figures come last, where they stay in view."""
     from requal.cli.printing import FIGURE_HEADINGS, figure_cells, print_table, say
+    from requal.report.answers import error_headline
 
     for found in tried.disagreements:
         say(f"{found.id} ({found.criterion}): labelled {found.label}, judged {found.verdict}", "bold")
@@ -58,6 +59,8 @@ def _print_try(tried: "Try") -> None:
             if text:
                 say(f"{name + ':':<10}{quoted(text, SHOWN_CHARACTERS)}", indent=2)
     say()
+    for error in tried.common_errors:
+        say(f"{error_headline(error, named=True)} {error.remedy}", "bold")
     print_table(
         ["criterion", *FIGURE_HEADINGS], [[r.criterion, *figure_cells(r)] for r in tried.results if not r.slice]
     )

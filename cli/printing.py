@@ -15,7 +15,7 @@ from requal.cli.options import print_json
 from requal.records.audit import Audit, RunAudit
 from requal.records.base import Measure, Record
 from requal.records.figures import Figures
-from requal.report.answers import role_name
+from requal.report.answers import LEADING_ERRORS, role_name
 from requal.wording import percent
 
 FIGURE_HEADINGS = ("false pass (95%)", "false block", "agree", "kappa", "decided")
@@ -65,6 +65,9 @@ def print_audit(audit: Audit, *, as_json: bool, outlooks: bool = False) -> None:
     several = len({result.criterion for result in audit.results}) > 1
     for line in audit.headline:
         say(line, "bold")
+    for error in audit.common_errors[:LEADING_ERRORS]:
+        if error.example:
+            say(f"One error of {error.judge}: {error.example}")
     for line in choice_lines(audit):
         say(line)
     for answer in audit.answers:

@@ -11,7 +11,7 @@ from requal.measures.measure import measure
 from requal.measures.stored import stored_evidence
 from requal.pipeline.inputs import Inputs
 from requal.records.base import Calls, Record
-from requal.records.figures import Disagreement, Figures
+from requal.records.figures import CommonError, Disagreement, Figures
 from requal.store.workspace import Folder, Workspace
 from requal.wording import counted
 
@@ -36,6 +36,7 @@ class Try(Record):
     fixed: list[Change]
     broken: list[Change]
     disagreements: list[Disagreement]
+    common_errors: list[CommonError] = []
 
 
 def try_judge(project: Folder = ".", *, judge: str) -> Try:
@@ -70,6 +71,7 @@ def try_judge(project: Folder = ".", *, judge: str) -> Try:
                 fixed=[change for change in changes if change.after == change.label],
                 broken=[change for change in changes if change.after != change.label],
                 disagreements=metrics.disagreements,
+                common_errors=metrics.common_errors,
             )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from requal.config.policy import PREVALENCES
+from requal.measures.common_errors import common_errors
 from requal.measures.designs import measure_designs
 from requal.measures.evidence import Evidence, Subject
 from requal.measures.habits import measure_habits
@@ -76,6 +77,7 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
                 **slice_measures(tally, scale),
             )
         )
+    metrics.common_errors += common_errors(evidence, subject, metrics.figures[-len(tallies)])
     metrics.rankings += [pooled] if pooled else []
     metrics.habits.append(measure_habits(evidence, subject, tallies[0]))
     return tallies[0]

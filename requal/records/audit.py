@@ -73,7 +73,8 @@ class Audit(Findings):
     def redacted(self) -> Self:
         """A copy that may be published. Lists of items go whole, since an id can be an item's text too."""
         probes = [probe.model_copy(update={"examples": []}) for probe in self.probes]
-        return self.model_copy(update={"public": True, "disagreements": [], "probes": probes})
+        errors = [error.model_copy(update={"example": None}) for error in self.common_errors]
+        return self.model_copy(update={"public": True, "disagreements": [], "probes": probes, "common_errors": errors})
 
     # What follows imports on first use: most audits are never drawn or put in a DataFrame.
 

@@ -134,6 +134,19 @@ class Habits(Record):
     """The correlation of the judge's errors with the system's."""
 
 
+class CommonError(Record):
+    """Most of a judge's replies on the labelled items give no verdict, for this one reason."""
+
+    judge: str
+    criterion: str
+    reason: str
+    remedy: str
+    errors: int
+    replies: int
+    example: str | None = None
+    """One such error in full. It may quote a reply or an item, so a public report leaves it out."""
+
+
 class Disagreement(Record):
     judge: str
     criterion: str
@@ -182,6 +195,7 @@ class Findings(Record):
     rows: int
     rankings: list[Ranking] = []
     habits: list[Habits] = []
+    common_errors: list[CommonError] = []
     labellers: list[Labellers] = []
     disagreements: list[Disagreement] = []
     ordinals: list[Ordinal] = []

@@ -8,7 +8,7 @@ from typing import TypeVar
 from requal.config.policy import ROLES, Policy, Role
 from requal.records.audit import Audit, JudgeSummary
 from requal.records.decisions import Result
-from requal.records.figures import Ranking
+from requal.records.figures import CommonError, Ranking
 from requal.report.choosing import advise
 from requal.wording import counted, percent, slice_name
 
@@ -20,6 +20,7 @@ USES: dict[Role, str] = {
     "release_blocking": "deciding what ships",
 }
 LISTED_SLICES = 4
+LEADING_ERRORS = 3
 
 AnyAudit = TypeVar("AnyAudit", bound=Audit)
 
@@ -29,6 +30,7 @@ def explained(audit: AnyAudit, policy: Policy) -> AnyAudit:
     rankings = {(ranking.judge, ranking.criterion): ranking for ranking in audit.rankings}
     subjects = [list(group) for _, group in groupby(audit.results, key=lambda part: (part.judge, part.criterion))]
     criteria = list(dict.fromkeys(result.criterion for result in audit.results))
+    audit.headline += [error_headline(error, named=len(criteria) > 1) for error in audit.common_errors[:LEADING_ERRORS]]
     for criterion in criteria:
         judges = sorted((parts for parts in subjects if parts[0].criterion == criterion), key=lambda p: _merit(p[0]))
         if not judges[0][0].support.labelled:
@@ -39,6 +41,7 @@ def explained(audit: AnyAudit, policy: Policy) -> AnyAudit:
         prefix = f"{criterion}: " if len(criteria) > 1 else ""
         audit.notes += [prefix + note for note in _label_notes(audit, judges[0][0])]
     for answer in audit.answers:
+        answer.details[:0] = _error_details(audit, answer)
         answer.details += _probe_details(audit, answer)
     advise(audit)
     audit.policy, audit.policy_hash = policy.model_dump(exclude_none=True), policy.hash
@@ -47,6 +50,13 @@ def explained(audit: AnyAudit, policy: Policy) -> AnyAudit:
 
 def role_name(role: str) -> str:
     return role.replace("_", " ")
+
+
+def error_headline(error: CommonError, *, named: bool) -> str:
+    on = f" on {error.criterion}" if named else ""
+    return (
+        f"{error.judge} gives no verdict{on} for {error.errors:,} of {counted(error.replies, 'item')}: {error.reason}."
+    )
 
 
 def _merit(result: Result) -> tuple[int, bool, float]:
@@ -98,6 +108,12 @@ def _held_back(result: Result) -> Iterator[str]:
         yield "It is too close to the limit for labels to settle it."
     if any(decision.provisional for decision in result.decisions.values()):
         yield "The figures are provisional until the labelled failures have grown by half."
+
+
+def _error_details(audit: Audit, answer: JudgeSummary) -> Iterator[str]:
+    for error in audit.common_errors:
+        if (error.judge, error.criterion) == (answer.judge, answer.criterion):
+            yield f"For most items, {error.reason}. {error.remedy}"
 
 
 def _probe_details(audit: Audit, answer: JudgeSummary) -> Iterator[str]:
