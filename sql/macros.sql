@@ -24,3 +24,24 @@ create macro recorded_verdict(verdict, order_shown, probability) as
         when order_shown = 'BA' and verdict = 'B' then 'A'
         else verdict
     end;
+
+-- A text without letter case, spacing or closing punctuation. Upper case comes first to join ı with i and ς with σ.
+create macro plain(text) as
+    regexp_replace(
+        regexp_replace(replace(lower(upper(nfc_normalize(text))), 'ß', 'ss'), '[\s\pZ\p{Cc}\p{Cf}\x{307}]+', '', 'g'),
+        '\pP+$', ''
+    );
+
+-- What an item's copies share. A pair is the same either way round, and null stands for an item with no text.
+-- With nothing else to cluster by, the output alone decides.
+create macro copy_key_of(by_output, input, output, output_b, context, reference, messages) as
+    case
+        when by_output and output is not null then name_of(list_sort([plain(output), plain(output_b)]))
+        when coalesce(input, output, context, messages) is not null then name_of(
+            [plain(input), plain(context)]
+            || list_sort([plain(output), plain(output_b)])
+            || list_transform(
+                list_concat(reference, json_extract_string(messages, '$[*].content')), lambda part: plain(part)
+            )
+        )
+    end;

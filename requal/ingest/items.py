@@ -57,6 +57,7 @@ class Ingest:
         replaced = [list(pair) for pair in listed if pair not in kept] or [["", ""]]
         enforce("items", db.table("items/items_to_check", replaced=replaced), self.space.project.root)
         shares = {"development": settings.splits.development, "acceptance": settings.splits.acceptance}
+        db.fill("cluster_members", "items/staged_members")
         db.fill("new_listings", "items/changed_listings", replaced=replaced, seed=settings.seed, **shares)
 
     def commit(self) -> None:
@@ -95,7 +96,8 @@ class Ingest:
 
     def _stage_file(self, found: SourceFile) -> Path:
         db, source = self.space.db, found.source
-        db.supply("source_rows", read_source(self.space.project, source, found.path))
+        rows = read_source(self.space.project, source, found.path)
+        db.supply("source_rows", rows)
         staged = db.write_parquet(
             self._staged(found, "items"),
             "items/staged",
@@ -104,6 +106,7 @@ class Ingest:
             separator=source.reference_separator,
             slice_names=list(slice_columns(source)),
             has_cluster=source.columns.cluster is not None,
+            has_outputs=rows["output"].null_count < len(rows),
             has_pairs=source.columns.output_b is not None,
             split=source.split,
         )

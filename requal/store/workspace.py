@@ -91,20 +91,24 @@ class Workspace:
     def population(self) -> str:
         """Bring `population`, the items as they now stand, up to date. Returns its checkpoint's key."""
         settings = self.project.settings
-        params = {
+        members = {
             "sources": [source.identity for source in settings.sources],
             "retained": [source.identity for source in settings.sources if source.retain],
+        }
+        params = {
             "slice_columns": list(self.project.slice_columns),
             "high_risk": [
                 {"name": name, "accepted": [value.lower() for value in values]}
                 for name, values in settings.high_risk.items()
             ],
         }
-        path = self.checkpoint(
-            "population",
-            (self.store.state(LISTINGS), params),
-            lambda path: self.db.write_parquet(path, "items/population", **params),
-        )
+
+        def write(path: Path) -> None:
+            self.db.fill("cluster_members", "items/present_members", **members)
+            self.db.write_parquet(path, "items/population", **params)
+            self.db.drop("cluster_members", "keyed_listings", "spellings", "clusters")
+
+        path = self.checkpoint("population", (self.store.state(LISTINGS), members, params), write)
         self.db.load("population", [path])
         return path.stem
 

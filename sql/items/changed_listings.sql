@@ -1,15 +1,12 @@
 -- Grain: one row per item that is new, has changed, or has left its source.
 -- A split is that of the item's first revision, else that of its cluster, and only then drawn.
-with cluster_splits as (
-    select cluster, arg_min(split, part) as split from items where split_by = 'cluster' group by cluster
-),
-
-changed as (
+with changed as (
     select
         staged.item, staged.revision, staged.source, staged.file, staged.id, staged.system, staged.system_b,
-        staged.epoch, staged.cluster, staged.slices, staged.time, length(staged.output) as length,
+        staged.epoch, staged.cluster, staged.cluster_key, staged.copy_key, staged.slices, staged.time,
+        length(staged.output) as length,
         true as present,
-        uniform($seed, 'split', staged.cluster) as draw,
+        uniform($seed, 'split', clusters.cluster) as draw,
         coalesce(
             earlier.split,
             staged.forced_split,
@@ -21,8 +18,9 @@ changed as (
             end
         ) as split
     from staged
+    inner join clusters using (item)
     left join latest_listings as earlier using (item)
-    left join cluster_splits on staged.cluster = cluster_splits.cluster
+    left join cluster_splits on clusters.cluster = cluster_splits.cluster
     where earlier.present is not true
         or (staged.revision, staged.file, staged.system_b, staged.cluster, staged.slices, staged.time)
         is distinct from (earlier.revision, earlier.file, earlier.system_b, earlier.cluster, earlier.slices, earlier.time)

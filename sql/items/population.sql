@@ -7,8 +7,9 @@ select
     system,
     system_b,
     epoch,
-    cluster,
+    clusters.cluster,
     split,
+    clusters.cluster in (select cluster from development_clusters) as touches_development,
     list_transform($slice_columns::varchar[], lambda name: slices[name]) as slice_values,
     coalesce(list_bool_and(list_transform(
         $high_risk::struct(name varchar, accepted varchar[])[],
@@ -21,4 +22,4 @@ select
     length,
     written_at as listed_at
 from latest_listings
-where list_contains($sources, source) and (present or list_contains($retained::varchar[], source))
+inner join clusters using (item)
