@@ -10,6 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from requal.errors import InputError, quoted
+from requal.readers.gzip_files import unpacked
 from requal.readers.limits import DOCUMENT_BYTES, ZIP_EXPANSION, ZIP_FREE_BYTES
 
 _ZSTD = 93
@@ -19,7 +20,7 @@ _LOCAL_HEADER = struct.Struct("<26xHH")
 @contextmanager
 def open_zip(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(unpacked(path)) as archive:
             _check_sizes(archive, path)
             yield archive
     except (zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, OSError) as error:

@@ -21,6 +21,7 @@ import pyarrow.csv
 from requal.errors import InputError
 from requal.readers.cells import ROW, bytes_array, tidy
 from requal.readers.grids import Grid, tabulate
+from requal.readers.gzip_files import unpacked
 from requal.readers.limits import CELL_CHARACTERS, LINE_LENGTH
 from requal.readers.names import HEAD_ROWS, filled, header_index
 from requal.readers.text_files import line_blocks, lines, open_text
@@ -105,7 +106,7 @@ def _quoting_is_sound(path: Path, encoding: str, separator: str) -> bool:
 def _read_fast(path: Path, encoding: str, layout: _Layout, places: Collection[int]) -> Iterator[pa.Table]:
     numbered = [str(place) for place in range(len(layout.header))]
     batches = pyarrow.csv.open_csv(
-        path,
+        pa.OSFile(str(unpacked(path))),
         pyarrow.csv.ReadOptions(
             skip_rows=layout.header_lines, column_names=numbered, encoding=encoding, block_size=_BLOCK
         ),

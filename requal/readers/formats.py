@@ -6,6 +6,7 @@ from pathlib import Path
 from requal.errors import InputError
 from requal.readers.delimited import open_delimited
 from requal.readers.grids import Grid
+from requal.readers.gzip_files import format_suffix, unpacked
 from requal.readers.inspect_logs import open_eval
 from requal.readers.json_files import LINE_SUFFIXES, open_json
 from requal.readers.records import Records
@@ -15,30 +16,36 @@ _ZIP, _OLD_OFFICE, _PARQUET, _GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\
 
 def open_file(path: Path, encoding: str, names: Collection[str] = ()) -> Grid | Records:
     """`names` are the columns that will be read, which choose among the sheets of a workbook."""
-    start, suffix = _start(path), path.suffix.lower()
+    start, suffix = _start(path), format_suffix(path)
     if suffix == ".eval":
         return open_eval(path)
-    if start.startswith(_PARQUET) or suffix == ".parquet":
+    if is_parquet(path):
         from requal.readers.parquet import open_parquet
 
         return open_parquet(path)
     if start.startswith(_GZIP) or suffix == ".zip":
-        raise InputError("this file is compressed.", "Unpack it first.", file=path)
-    if start.startswith((_ZIP, _OLD_OFFICE)):
+        raise InputError("this is a zip archive, or is gzipped twice.", "Unpack it first.", file=path)
+    if is_archive(path):
         from requal.readers.workbooks import open_workbook
 
         return open_workbook(path, names)
     return open_json(path, encoding) if is_json(path) else open_delimited(path, encoding)
 
 
+def is_parquet(path: Path) -> bool:
+    return _start(path).startswith(_PARQUET) or format_suffix(path) == ".parquet"
+
+
+def is_archive(path: Path) -> bool:
+    """As workbooks and Inspect's logs are."""
+    return _start(path).startswith((_ZIP, _OLD_OFFICE))
+
+
 def is_json(path: Path) -> bool:
     squeezed = b"".join(_start(path).removeprefix(b"\xef\xbb\xbf").split())
-    return path.suffix.lower() in (".json", *LINE_SUFFIXES) or squeezed.startswith((b'{"', b'[{"'))
+    return format_suffix(path) in (".json", *LINE_SUFFIXES) or squeezed.startswith((b'{"', b'[{"'))
 
 
 def _start(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(100)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}.", "Check the path.", file=path) from None
+    with unpacked(path).open("rb") as file:
+        return file.read(100)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from requal.readers.cells import ROW, integer_array, text_array
+from requal.readers.cells import ROW, integer_array, text_array, text_column
 from requal.readers.names import position, splits
 from requal.readers.paths import pluck
 
@@ -18,6 +18,8 @@ class Grid:
     parts: Callable[[Collection[int]], list[pa.Table]]
     """Reads the columns at these places. Each is named by its place, beside ROW."""
     title: str = ""
+    hidden: Collection[str] = ()
+    """Columns that can be read but are not listed."""
 
     def locate(self, name: str, file: Path) -> tuple[int, str] | None:
         """The place of a column, and the path to follow inside the JSON that its cells hold."""
@@ -41,11 +43,11 @@ class Grid:
                     pa.nulls(len(outer), pa.string()) if chunk is None else chunk
                     for outer, chunk in zip(chunks, inner, strict=True)
                 ]
-            columns[name] = pa.chunked_array(chunks, pa.string())
+            columns[name] = text_column(chunks)
         return columns
 
     def names(self) -> list[str]:
-        return [name.strip() for name in self.header if name.strip()]
+        return [name.strip() for name in self.header if name.strip() and name not in self.hidden]
 
 
 def _inside(chunk: pa.Array, path: str, file: Path) -> pa.Array | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from requal.errors import InputError, quoted
 from requal.readers import inspect_logs, promptfoo
+from requal.readers.gzip_files import format_suffix, unpacked
 from requal.readers.json_lines import line_parts, numbered_lines
 from requal.readers.json_text import JsonError, parse_json
 from requal.readers.limits import DOCUMENT_BYTES
@@ -17,7 +18,7 @@ LINE_SUFFIXES = (".jsonl", ".ndjson")
 
 
 def open_json(path: Path, encoding: str) -> Records:
-    if _is_one_record_a_line(path, encoding):
+    if is_one_record_a_line(path, encoding):
         numbered = partial(numbered_lines, path, encoding)
         if promptfoo.is_result(next(numbered())[1]):
             return promptfoo.from_results(numbered, path)
@@ -30,12 +31,12 @@ def open_json(path: Path, encoding: str) -> Records:
     return promptfoo.from_results(numbered, path) if array and promptfoo.is_result(array[0]) else Records(numbered)
 
 
-def _is_one_record_a_line(path: Path, encoding: str) -> bool:
+def is_one_record_a_line(path: Path, encoding: str) -> bool:
     with open_text(path, encoding) as file:
         start = file.read(10_000).lstrip()
     if not start.startswith("{") or start.splitlines()[0].strip() == "{":
         return False
-    if path.suffix.lower() in LINE_SUFFIXES:
+    if format_suffix(path) in LINE_SUFFIXES:
         return True
     with open_text(path, encoding) as file:
         filled = (line.strip() for line in lines(file, path) if not line.isspace())
@@ -43,7 +44,7 @@ def _is_one_record_a_line(path: Path, encoding: str) -> bool:
 
 
 def _document(path: Path, encoding: str) -> Any:
-    if path.stat().st_size > DOCUMENT_BYTES:
+    if unpacked(path).stat().st_size > DOCUMENT_BYTES:
         cause = f"a JSON file may have at most {DOCUMENT_BYTES:,} bytes."
         raise InputError(cause, "Save it as JSONL, one record a line, which has no such limit.", file=path)
     with open_text(path, encoding) as file:

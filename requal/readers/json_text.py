@@ -1,11 +1,14 @@
 """Parsing JSON, with causes that a user can act on."""
 
 import json
+import re
 from typing import Any
 
 from pydantic_core import from_json
 
 from requal.readers.limits import NESTING
+
+_LAST_TOKEN = re.compile(r"[-+.\w\\]{0,12}+\s*+")
 
 
 class JsonError(ValueError):
@@ -27,13 +30,24 @@ def parse_json(text: str | bytes) -> Any:
     except RecursionError:
         raise JsonError(f"the JSON is nested more than {NESTING} levels deep") from None
     except json.JSONDecodeError as error:
-        problem = error.msg.removesuffix(" at").removesuffix(" starting")
-        if error.doc.startswith(("]", "}"), error.pos) and error.doc[: error.pos].rstrip().endswith(","):
-            problem = "no comma may come before the closing bracket"
-        elif error.doc.startswith("```", error.pos):
-            problem = "remove the Markdown fence"
-        elif error.doc.startswith(("//", "/*", "#"), error.pos):
-            problem = "remove the comment"
-        raise JsonError(f"this is not valid JSON ({problem} at character {error.colno})", error.lineno) from None
+        raise JsonError(cause_of(error), error.lineno) from None
     except ValueError:
         raise JsonError("this is not valid JSON (it is not text, or a number is too long)") from None
+
+
+def cause_of(error: json.JSONDecodeError) -> str:
+    if ends_too_soon(error):
+        return "this is not valid JSON (it is cut off before its end)"
+    problem = error.msg.removesuffix(" at").removesuffix(" starting")
+    if error.doc.startswith(("]", "}"), error.pos) and error.doc[: error.pos].rstrip().endswith(","):
+        problem = "no comma may come before the closing bracket"
+    elif error.doc.startswith("```", error.pos):
+        problem = "remove the Markdown fence"
+    elif error.doc.startswith(("//", "/*", "#"), error.pos):
+        problem = "remove the comment"
+    return f"this is not valid JSON ({problem} at character {error.colno})"
+
+
+def ends_too_soon(error: json.JSONDecodeError) -> bool:
+    """Whether the text stops inside a string, a word or a number, or before a bracket is closed."""
+    return error.msg.startswith("Unterminated") or bool(error.pos and _LAST_TOKEN.fullmatch(error.doc, error.pos))

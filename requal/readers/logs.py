@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from requal.readers.formats import is_json, open_file
+from requal.readers.gzip_files import format_suffix
 from requal.readers.records import Records
 
 
 def default_columns(path: Path, *, encoding: str = "utf-8") -> dict[str, str]:
     """The column of each field of an item, for an Inspect or promptfoo log. Empty for any other file."""
-    if path.suffix.lower() != ".eval" and not is_json(path):
+    if format_suffix(path) != ".eval" and not is_json(path):
         return {}
     source = open_file(path, encoding)
     return dict(source.item_columns) if isinstance(source, Records) else {}

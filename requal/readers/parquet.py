@@ -12,9 +12,13 @@ import pyarrow.parquet as pq
 from requal.errors import InputError
 from requal.readers.cells import ROW, column_text
 from requal.readers.grids import Grid
+from requal.readers.gzip_files import unpacked
+from requal.readers.records import JsonRecord
 
 Field = tuple[str, ...]
 _BATCH = 16_384
+_BATCH_BYTES = 1 << 26
+_RECORDS = 256
 
 
 def open_parquet(path: Path) -> Grid:
@@ -23,10 +27,20 @@ def open_parquet(path: Path) -> Grid:
     return Grid([".".join(field) for field in fields], partial(_read, path, fields))
 
 
+def parquet_records(path: Path) -> Iterator[tuple[int, JsonRecord]]:
+    """Whole rows, a few at a time, with lists and structs as Python's own and times as text."""
+    row = 1
+    with _opened(path) as file:
+        for batch in file.iter_batches(_RECORDS):
+            columns = [column_text(column) if pa.types.is_temporal(column.type) else column for column in batch.columns]
+            yield from enumerate(pa.table(columns, names=batch.schema.names).to_pylist(maps_as_pydicts="lossy"), row)
+            row += len(batch)
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[pq.ParquetFile]:
     try:
-        with pq.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as file:
+        with pq.ParquetFile(unpacked(path), pre_buffer=False, buffer_size=1 << 20) as file:
             yield file
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(f"this is not readable Parquet ({error}).", "Export it again.", file=path) from None
@@ -43,15 +57,23 @@ def _read(path: Path, fields: list[Field], places: Collection[int]) -> list[pa.T
     parts = []
     row = 1
     with _opened(path) as file:
-        for batch in file.iter_batches(_BATCH, columns=[".".join(fields[place]) for place in places]):
+        size = _batch_size(file)
+        for batch in file.iter_batches(size, columns=[".".join(fields[place]) for place in places]):
             columns = {str(place): column_text(_column(batch, fields[place])) for place in places}
             parts.append(pa.table({**columns, ROW: pa.arange(row, row + len(batch))}))
             row += len(batch)
         if not places or not any(_any_valid(part.columns[:-1]).false_count for part in parts):
             return parts
         # A row that is blank in the asked columns stays unless it is blank in all the others too.
-        masks = (_any_valid(map(_filled, batch.columns)) for batch in file.iter_batches(_BATCH))
-        return [pa.concat_tables(parts).filter(pa.chunked_array(masks))]
+        masks = (_any_valid(map(_filled, batch.columns)) for batch in file.iter_batches(size))
+        return [pa.concat_tables(parts, promote_options="permissive").filter(pa.chunked_array(masks))]
+
+
+def _batch_size(file: pq.ParquetFile) -> int:
+    """Fewer rows where they are long, as Arrow cannot put 2 GB of nested text in one batch."""
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    row_bytes = max((group.total_byte_size // max(group.num_rows, 1) for group in groups), default=0)
+    return min(_BATCH, _BATCH_BYTES // (row_bytes + 1) + 1)
 
 
 def _column(batch: pa.RecordBatch, field: Field) -> pa.Array:

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from requal.errors import InputError
-from requal.readers.cells import ROW, integer_array, is_blank, text_array
+from requal.readers.cells import ROW, integer_array, is_blank, text_array, text_column
 from requal.readers.paths import dotted_paths, pluck_from_objects
 
 JsonRecord = dict[str, Any]
@@ -29,11 +29,9 @@ class Records:
     def read(self, names: Collection[str], file: Path) -> dict[str, pa.ChunkedArray]:
         """ROW, and those of `names` that some record has."""
         parts = list(self.parts(names) if self.parts else parts_of(self.numbered(), names, file))
-        return {
-            name: pa.chunked_array(
-                [part[name] if name in part else pa.nulls(len(part[ROW]), pa.string()) for part in parts]
-            )
-            for name in set().union(*parts)
+        return {ROW: pa.chunked_array([part[ROW] for part in parts], pa.int64())} | {
+            name: text_column([part[name] if name in part else pa.nulls(len(part[ROW]), pa.string()) for part in parts])
+            for name in set().union(*parts) - {ROW}
         }
 
     def names(self) -> list[str]:

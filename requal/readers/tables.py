@@ -14,36 +14,53 @@ from requal.readers.formats import open_file
 from requal.readers.grids import Grid
 from requal.readers.limits import CELL_CHARACTERS
 from requal.readers.names import no_column
+from requal.readers.records import Records
+from requal.readers.selection import Selection
 
 __all__ = ["ROW", "column_names", "expand", "read_table"]
 
+EVERYTHING = Selection()
+
 
 def read_table(
-    path: Path, columns: Mapping[str, str], *, optional: Collection[str] = (), encoding: str = "utf-8"
+    path: Path,
+    columns: Mapping[str, str],
+    *,
+    optional: Collection[str] = (),
+    encoding: str = "utf-8",
+    selection: Selection = EVERYTHING,
 ) -> pa.Table:
     """`columns` maps each name in the result to the file's column or dotted path.
 
     Every column is trimmed text, null where blank. ROW is added: the row as a spreadsheet numbers it, the line of a
     JSONL file, or else the record's position from 1. A name in `optional` is all null if the file lacks its column.
     """
-    names = list(dict.fromkeys(columns.values()))
+    names = list(dict.fromkeys([*columns.values(), *selection.where]))
     required = [theirs for ours, theirs in columns.items() if ours not in optional]
-    source = open_file(path, encoding, names)
+    selection = selection.settled(path, encoding, required)
+    required += selection.where
+    source = _opened(path, encoding, names, selection)
     for name in required:
         if isinstance(source, Grid) and not source.locate(name, path):
             raise no_column(name, source.names(), path)
-    found = source.read(names, path)
-    if not len(found.get(ROW, ())):
+    cells = source.read(names, path)
+    if not len(cells[ROW]) and selection.items == "rows":
         raise InputError("there are no rows of data.", "Add at least one.", file=path)
     for name in required:
-        if name not in found:
+        if name not in cells and len(cells[ROW]):
             raise no_column(name, source.names(), path)
-    for name in found.keys() - {ROW}:
-        _check_length(found[name], found[ROW], name, path)
-    if isinstance(source, Grid):
-        _check_no_totals(source, found, path)
-    absent = pa.nulls(len(found[ROW]), pa.string())
-    return pa.table({**{ours: found.get(theirs, absent) for ours, theirs in columns.items()}, ROW: found[ROW]})
+    for name in cells.keys() - {ROW}:
+        _check_length(cells[name], cells[ROW], name, path)
+    if isinstance(source, Grid) and selection.items == "rows":
+        _check_no_totals(source, cells, path)
+    absent = pa.nulls(len(cells[ROW]), pa.string())
+    table = pa.table({**{ours: cells.get(theirs, absent) for ours, theirs in columns.items()}, ROW: cells[ROW]})
+    return table.filter(selection.matches(cells, path)) if selection.where and len(table) else table
+
+
+def _opened(path: Path, encoding: str, names: Collection[str], selection: Selection) -> Grid | Records:
+    exports = selection.exports(path, encoding)
+    return exports.grid(path) if exports else open_file(path, encoding, names)
 
 
 def _check_length(column: pa.ChunkedArray, rows: pa.ChunkedArray, name: str, path: Path) -> None:
@@ -56,19 +73,19 @@ def _check_length(column: pa.ChunkedArray, rows: pa.ChunkedArray, name: str, pat
             )
 
 
-def _check_no_totals(grid: Grid, found: dict[str, pa.ChunkedArray], path: Path) -> None:
+def _check_no_totals(grid: Grid, cells: dict[str, pa.ChunkedArray], path: Path) -> None:
     """A spreadsheet's last row may be "Total" and some sums, which would otherwise count as an item."""
-    last = {name: column[-1].as_py() or "" for name, column in found.items() if name != ROW}
+    last = {name: column[-1].as_py() or "" for name, column in cells.items() if name != ROW}
     words = [name for name, cell in last.items() if any(map(str.isalpha, cell))]
     if len(words) == 1 and re.fullmatch("(grand )?totals?:?", last[words[0]], re.IGNORECASE):
         is_first_column = grid.locate(words[0], path) == (0, "")
-        if is_first_column and found[words[0]].to_pylist().count(last[words[0]]) == 1:
-            raise InputError("this is a row of totals.", "Remove it.", file=path, row=found[ROW][-1].as_py())
+        if is_first_column and cells[words[0]].to_pylist().count(last[words[0]]) == 1:
+            raise InputError("this is a row of totals.", "Remove it.", file=path, row=cells[ROW][-1].as_py())
 
 
-def column_names(path: Path, *, encoding: str = "utf-8") -> list[str]:
+def column_names(path: Path, *, encoding: str = "utf-8", selection: Selection = EVERYTHING) -> list[str]:
     """In the file's order. A nested field is listed whole, and then by the dotted path of each field inside it."""
-    return open_file(path, encoding).names()
+    return _opened(path, encoding, (), selection.settled(path, encoding, ())).names()
 
 
 def expand(pattern: Path) -> list[Path]:

@@ -9,6 +9,7 @@ from typing import TextIO
 import pyarrow as pa
 
 from requal.errors import InputError, quoted
+from requal.readers.gzip_files import unpacked
 from requal.readers.limits import LINE_LENGTH
 
 _BLOCK = 1 << 21
@@ -33,7 +34,7 @@ def decoding(path: Path, encoding: str) -> Iterator[None]:
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
     """Past the byte-order mark, with line ends as they are."""
-    with decoding(path, encoding), path.open(encoding=encoding, newline="") as file:
+    with decoding(path, encoding), unpacked(path).open(encoding=encoding, newline="") as file:
         start = file.read(4)
         if "\0" in start:
             raise UnicodeError
@@ -52,7 +53,8 @@ def lines(file: TextIO, path: Path) -> Iterator[str]:
 
 def line_blocks(path: Path, encoding: str) -> Iterator[bytes]:
     """Whole lines, many at a time, as UTF-8 that is not yet checked."""
-    with decoding(path, encoding), pa.transcoding_input_stream(pa.OSFile(str(path)), encoding, "utf-8") as stream:
+    raw = pa.OSFile(str(unpacked(path)))
+    with raw, decoding(path, encoding), pa.transcoding_input_stream(raw, encoding, "utf-8") as stream:
         pieces = [stream.read(len(BOM_UTF8)).removeprefix(BOM_UTF8)]
         while block := stream.read(_BLOCK):
             if end := block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1:

@@ -13,6 +13,7 @@ from requal.errors import InputError, quoted
 from requal.readers.archives import open_zip
 from requal.readers.cells import as_text, is_blank
 from requal.readers.grids import Grid, tabulate
+from requal.readers.gzip_files import unpacked
 from requal.readers.limits import SHEET_CELLS
 from requal.readers.names import HEAD_ROWS, header_index
 
@@ -31,11 +32,11 @@ def open_workbook(path: Path, names: Collection[str]) -> Grid:
 
 
 def _sheets(path: Path) -> list[tuple[int, Grid]]:
-    if is_zipfile(path):
+    if is_zipfile(unpacked(path)):
         _check_extent(path)
     sheets = []
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with unpacked(path).open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             for sheet in book.sheets_metadata:
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
                     cells = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)

@@ -218,7 +218,7 @@ def test_jsonl_in_blocks_reads_as_a_json_array_does(save, seed, monkeypatch):
         ("a.parquet", "id\n1\n", "", "Parquet"),
         ("a.xlsx", "PK\x03\x04 cut short", "", "workbook"),
         ("a.eval", "PK\x03\x04 cut short", "", "damaged"),
-        ("a.csv.gz", b"\x1f\x8b\x08", "", "compressed"),
+        ("a.csv.gz", b"\x1f\x8b\x08", "", "cut off"),
     ],
 )
 def test_broken_files(save, name, text, place, cause):
