@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import closing, nullcontext
 from dataclasses import replace
 from datetime import datetime
@@ -39,7 +39,11 @@ Work = tuple[Job, Mapping[str, Recorded]]
 
 
 class Engine:
-    """Threads may share one engine, and then share each judge's limits too."""
+    """Grades jobs with a project's judges. Threads may share one engine, and then share each judge's limits too.
+
+    With `served_models`, a cached reply that names any other model is asked for again and replaced.
+    With `cached_only`, nothing is sent, and a reply that is not in the cache is a transport error.
+    """
 
     def __init__(
         self,
@@ -50,10 +54,18 @@ class Engine:
         on_progress: Callable[[Progress], None] | None = None,
         recorded: Callable[[str, Sequence[str]], Recorded] | None = None,
         remote: Remote | None = None,
+        served_models: Collection[str] = (),
+        cached_only: bool = False,
     ) -> None:
         self._project, self._lock = project, lock.model_copy(deep=True)
         self._on_progress, self._recorded, self._remote = on_progress, recorded, remote
-        self._broker = Broker(project.store_path / CACHE_NAME, project.settings.budget, now)
+        self._broker = Broker(
+            project.store_path / CACHE_NAME,
+            project.settings.budget,
+            now,
+            served_models=served_models,
+            cached_only=cached_only,
+        )
         self._watch = Watch(project, self._lock)
         self._graders: dict[str, Grader] = {}
         self._building = threading.RLock()
@@ -86,7 +98,7 @@ class Engine:
         cost: float | None = 0.0
         with closing(CacheReader(self._project.store_path / CACHE_NAME)) as cache:
             for call in (call for job in jobs for call in items.plan(job)):
-                if call.key in seen or call.key in cache:
+                if call.key in seen or ((kept := self._broker.look_up(call, cache)) and kept.lasting):
                     cached += 1
                     continue
                 seen.add(call.key)

@@ -1,8 +1,8 @@
 """A judge that is a model: its prompt, its endpoint and its parser, joined."""
 
 import inspect
-import json
 import logging
+import random
 from collections.abc import Iterator
 from functools import cache, cached_property
 
@@ -14,8 +14,10 @@ from requal.errors import quoted
 from requal.judges.called import CalledGrader, CriterionGroup
 from requal.judges.calls.broker import Broker
 from requal.judges.calls.call import Call, Reply, call_key
-from requal.judges.calls.endpoint import Endpoint, HttpRequest
-from requal.judges.calls.protocols import output_cap, request_body
+from requal.judges.calls.caller import ModelCaller
+from requal.judges.calls.controls import Controls
+from requal.judges.calls.delivery import Delivery
+from requal.judges.calls.endpoint import Endpoint
 from requal.judges.packet import Packet
 from requal.judges.parsing.replies import said_in
 from requal.judges.prompts import RubricPrompt
@@ -28,8 +30,7 @@ from requal.records.lock import LockFile
 _BYTES_PER_TOKEN = 4
 _TOKENS_PER_VERDICT = 100
 _PROMPTS_KEPT = 64
-_MANY = ("text",) * 10
-_SAMPLE = Content("text", "text", "text", "text", _MANY, ({"role": "user", "content": "text"},), (Claim("c1", "text"),))
+_FILLER = " Add the two numbers."
 
 
 class ModelGrader(CalledGrader):
@@ -38,6 +39,8 @@ class ModelGrader(CalledGrader):
     def __init__(self, project: Project, judge: ModelJudge, lock: LockFile, broker: Broker) -> None:
         super().__init__(project, judge, lock, broker)
         self._endpoint = Endpoint(project, judge)
+        delivery = Delivery(broker, self._endpoint, Controls(broker, self._control))
+        self._caller = ModelCaller(broker, delivery, self._endpoint.bodies)
         text, parser = template_text(project, judge), judge.parser
         self._template = None if text is None else Template(text, project.path(judge.prompt or ""))
         self._parse = load_function(project, parser.function) if parser and parser.function else None
@@ -50,8 +53,11 @@ class ModelGrader(CalledGrader):
     def check(self, keys: bool) -> None:
         project, judge, name = self.project, self.judge, quoted(self.judge.name)
         judged = [criterion for criterion in project.criteria_of(judge) if criterion.verify is None]
+        if judge.logprobs and not self._endpoint.protocol.has_logprobs:
+            cause = f"the protocol of {name} has no logprobs."
+            raise project.judge_error(judge, "logprobs", cause, 'Set "confidence: true" on the criterion instead.')
         for criterion in judged:
-            self.call((criterion,), Packet.of(_SAMPLE, criterion, _SAMPLE.claims[0]), (0, 0))
+            self._made_up_call(criterion, "")
         if judge.examples and self._template and "examples" not in self._template.names:
             cause = f"the prompt of {name} never shows its examples."
             raise project.judge_error(judge, "examples", cause, "Loop over {{ examples }} in it, or remove the key.")
@@ -65,23 +71,39 @@ class ModelGrader(CalledGrader):
         for caution in self._cautions(len(judged)):
             _warn_once(f"Check the judge {name}: {caution}.")
         if keys and judged:
-            _ = self._endpoint.address.headers
+            _ = self._endpoint.secrets
 
     def call(self, group: CriterionGroup, packet: Packet, repeat: tuple[int, int]) -> Call:
-        body = request_body(self.judge, self._prompt(group).render(packet))
-        encoded, cap = json.dumps(body).encode(), output_cap(body)
+        bodies = self._endpoint.bodies
+        request = bodies.request(self._prompt(group).render(packet))
         return Call(
-            call_key(self._receiver, repeat, encoded),
-            HttpRequest(body, encoded),
+            call_key(self._receiver, repeat, request.plain),
+            request,
             self._endpoint,
             self.judge.price,
-            input_tokens=len(encoded) // _BYTES_PER_TOKEN,
-            output_tokens=min(cap, _TOKENS_PER_VERDICT * len(group)),
-            max_output_tokens=cap,
+            input_tokens=len(request.plain) // _BYTES_PER_TOKEN,
+            output_tokens=min(bodies.cap, _TOKENS_PER_VERDICT * len(group)),
+            max_output_tokens=bodies.cap,
+            caller=self._caller,
         )
 
     def said(self, reply: Reply, group: CriterionGroup, criterion: Criterion, packet: Packet) -> Said:
         return said_in(reply, self.judge, criterion, packet, self._parse, shared=len(group) > 1)
+
+    def _control(self, tokens: int) -> Call:
+        """A call of about that many input tokens, or as few as the prompt allows."""
+        criterion = next(c for c in self.project.criteria_of(self.judge) if c.verify is None)
+        call = self._made_up_call(criterion, "")
+        missing = (tokens - call.input_tokens) * _BYTES_PER_TOKEN // len(_FILLER)
+        return self._made_up_call(criterion, _FILLER * missing) if missing > 0 else call
+
+    def _made_up_call(self, criterion: Criterion, padding: str) -> Call:
+        """About a harmless item with every field. It is new each time, so no gateway can answer from a cache."""
+        first, second = (random.SystemRandom().randrange(10**5, 10**6) for _ in range(2))
+        question, answer = f"What is {first} + {second}?", str(first + second)
+        messages, claim = ({"role": "user", "content": question},), Claim("c1", answer)
+        content = Content(question, answer + padding, answer, question, (answer,) * 10, messages, (claim,))
+        return self.call((criterion,), Packet.of(content, criterion, claim), (0, 0))
 
     def _cautions(self, criteria: int) -> Iterator[str]:
         """What is most likely a slip, but could be meant."""

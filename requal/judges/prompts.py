@@ -7,7 +7,7 @@ from typing import Any
 from requal.config.rubric import Criterion, Example
 from requal.content import Claim, Content
 from requal.hashing import digest
-from requal.judges.calls.protocols import Json, Prompt
+from requal.judges.calls.protocols.base import Json, Prompt
 from requal.judges.packet import Packet, PacketCriterion, spoken
 
 Examples = Mapping[str, Sequence[Example]]

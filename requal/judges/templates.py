@@ -10,7 +10,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from requal.config.rubric import Criterion
 from requal.errors import InputError, quoted, suggest
-from requal.judges.calls.protocols import Prompt
+from requal.judges.calls.protocols.base import Prompt
 from requal.judges.packet import Packet, PacketCriterion
 from requal.judges.prompts import Examples, delimiter, example_label, example_packet, item_text, rubric_text
 from requal.judges.user_code import describe

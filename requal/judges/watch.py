@@ -59,8 +59,8 @@ def _own_files(project: Project, judge: Judge) -> list[Path]:
 
 
 def _digests(paths: list[Path]) -> dict[Path, str | None]:
-    found: dict[Path, str | None] = dict.fromkeys(paths)
+    digests: dict[Path, str | None] = dict.fromkeys(paths)
     for path in paths:
         with suppress(OSError):
-            found[path] = file_digest(path)
-    return found
+            digests[path] = file_digest(path)
+    return digests

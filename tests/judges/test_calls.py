@@ -3,41 +3,20 @@
 import asyncio
 import json
 import random
-import signal
 import socket
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 
 from requal.errors import InputError, Interrupted
-from requal.judges.calls import endpoint
 from requal.judges.calls.limits import Throttle
 from requal.judges.versions import runs_warm
 from support.grading import NOW, grade, jobs_for, make_project, model_judge, open_engine, verdicts
-from support.provider import FAULTS, Answer, Fault, Provider, Status, verdict
+from support.provider import FAULTS, Answer, Fault, Provider, Status, both_protocols, even_passes, expected, verdict
 
-both_protocols = pytest.mark.parametrize("protocol", ["openai", "anthropic"])
 KEY = "sk-test-0123456789abcdef"
-
-
-def even_passes(asked):
-    return verdict("fail" if int(asked.part("output")) % 2 else "pass")
-
-
-def expected(count):
-    return ["fail" if i % 2 else "pass" for i in range(count)]
-
-
-@pytest.fixture
-def provider(monkeypatch):
-    monkeypatch.setattr(endpoint, "FIRST_WAIT", 0.002)
-    with Provider(even_passes) as provider:
-        yield provider
 
 
 @both_protocols
@@ -94,7 +73,8 @@ def test_empty_replies_and_transport_failures_are_not_cached(tmp_path, provider,
     project = make_project(tmp_path, [model_judge(provider, retries=2)])
     provider.script = lambda asked: reply
     (judgment,), _ = grade(project, [2])
-    assert (judgment.verdict, judgment.error_cause, provider.count) == ("error", cause, 3)
+    tries = sum(asked.part("output") == "2" for asked in provider.requests)
+    assert (judgment.verdict, judgment.error_cause, tries) == ("error", cause, 3)
     provider.script = even_passes
     assert verdicts(project, [2]) == ["pass"]
 
@@ -380,37 +360,55 @@ def test_progress_tells_the_work_done_and_the_spend(tmp_path, provider):
     assert (last.done, last.total, last.made, last.cached, last.cost, last.seconds_left) == (10, 10, 6, 4, 3.0, 0)
 
 
-def test_a_damaged_cache_is_named(tmp_path, provider):
-    project = make_project(tmp_path, [model_judge(provider)], files={"store/calls.sqlite": "not a database" * 99})
-    with pytest.raises(InputError, match=r"calls\.sqlite: the call cache is damaged"):
-        grade(project, [1])
+@both_protocols
+def test_params_are_filled_from_the_environment_and_no_key_is_kept_or_shown(tmp_path, provider, monkeypatch, protocol):
+    for name, value in {"GATEWAY_KEY": KEY, "TENANT": "tenant-0123456789", "SEED": "7", "WHO": "42"}.items():
+        monkeypatch.setenv(name, value)
+    params = {"extra": {"login": ["Bearer ${GATEWAY_KEY}"], "of": "${TENANT}"}, "seed": "${SEED}", "user": "${WHO}"}
+    project = make_project(tmp_path, [model_judge(provider, type=protocol, params=params)])
+    provider.script = lambda asked: (
+        Status(400, f"Refused {asked.body['extra']}")
+        if asked.part("output") == "2"
+        else verdict("pass", f"You sent {asked.body['extra']}")
+    )
+    with open_engine(project) as engine:
+        shown = engine.requests("judge", jobs_for(project, [1])[0])
+    judgments, _ = grade(project, ["${GATEWAY_KEY}", 2])
+
+    sent = {name: provider.requests[0].body[name] for name in params}
+    assert sent == {"extra": {"login": [f"Bearer {KEY}"], "of": "tenant-0123456789"}, "seed": 7, "user": "42"}
+    assert not any(KEY in asked.prompt for asked in provider.requests)
+    kept = repr([shown, judgments]).encode() + b"".join(f.read_bytes() for f in tmp_path.rglob("*") if f.is_file())
+    assert b"Refused" in kept and KEY.encode() not in kept and b"tenant-" not in kept
 
 
-RUN = """
-import sys
-from requal.config.project import Project
-from support.grading import grade
-kept = []
-try:
-    grade(Project(sys.argv[1]), range(60), into=kept)
-finally:
-    print(len(kept))
-"""
+def test_a_new_setting_in_a_variable_is_a_new_call_and_a_new_key_is_not(tmp_path, provider, monkeypatch):
+    params = {"reasoning_effort": "${EFFORT:-low}", "api_key": "${GATEWAY}"}
+    project = make_project(tmp_path, [model_judge(provider, params=params)])
+    with open_engine(project) as engine, pytest.raises(InputError, match=r'"api_key" in params needs \$GATEWAY'):
+        engine.check("judge")
+    for name, value, made in [
+        ("GATEWAY", KEY, 1),
+        ("GATEWAY", "", 0),
+        ("GATEWAY", "another", 0),
+        ("EFFORT", "high", 1),
+    ]:
+        monkeypatch.setenv(name, value)
+        assert grade(project, [2])[1].made == made
+    assert [asked.body["reasoning_effort"] for asked in provider.requests] == ["low", "high"]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_killed_run_repeats_only_the_calls_that_were_in_flight(tmp_path, provider, stop):
-    provider.script = lambda asked: even_passes(asked) if provider.count <= 25 else Fault("stall")
-    project = make_project(tmp_path, [model_judge(provider, concurrency=4)])
-    command = [sys.executable, "-c", f"import signal; signal.signal(2, signal.default_int_handler)\n{RUN}", tmp_path]
-    with subprocess.Popen(
-        command, cwd=Path(__file__).parents[1], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as run:
-        while provider.count < 29 and run.poll() is None:
-            time.sleep(0.01)
-        run.send_signal(stop)
-        printed, complaints = run.communicate(timeout=30)
-    assert printed.split() == ([b"25"] if stop == signal.SIGINT else [])
-    assert b"Unclosed" not in complaints
-    provider.script = even_passes
-    assert (verdicts(project, range(60)), provider.count) == (expected(60), 60 + 4)
+@both_protocols
+def test_a_template_that_is_all_system_sends_no_empty_message(tmp_path, provider, protocol):
+    provider.script = lambda asked: "pass"
+    files = {"grade.j2": "{% set system %}Grade {{ output }}.{% endset %}\n \n"}
+    project = make_project(tmp_path, [model_judge(provider, type=protocol, prompt="grade.j2")], files=files)
+    assert verdicts(project, [2]) == ["pass"]
+    body = provider.requests[0].body
+    assert (body["messages"], body.get("system")) == ([{"role": "user", "content": "Grade 2."}], None)
+
+
+def test_logprobs_are_refused_for_a_protocol_that_has_none(tmp_path, provider):
+    with pytest.raises(InputError, match="has no logprobs"):
+        grade(make_project(tmp_path, [model_judge(provider, type="anthropic", logprobs=True)]), [1])
+    assert provider.count == 0

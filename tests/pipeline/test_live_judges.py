@@ -104,13 +104,13 @@ def test_try_shows_what_a_new_prompt_fixed_and_broke_on_the_development_split_al
     assert stored(project, "ledger") == []
 
 
-def test_try_names_the_item_that_the_provider_rejects_and_why(tmp_path):
-    with Provider(lambda asked: Status(400, "Unusual input") if provider.count == 1 else adds(asked)) as provider:
-        project = project_for(tmp_path, provider, {"concurrency": 1}, splits={"development": 1})
+def test_try_names_the_item_that_got_no_answer_and_why(tmp_path):
+    with Provider(lambda asked: Status(500, "Short of memory") if provider.count <= 2 else adds(asked)) as provider:
+        project = project_for(tmp_path, provider, {"concurrency": 1, "retries": 0}, splits={"development": 1})
         stopped = command("try", "--project", project, "--judge", "mini")
     (row,) = [row for row in ROWS if row["input"] == provider.requests[0].part("input")]
     assert stopped.exit_code == 4
-    assert f'For the item "{row["id"]}": HTTP 400, "Unusual input"' in stopped.stderr
+    assert f'For the item "{row["id"]}": HTTP 500, "Short of memory"' in stopped.stderr
 
 
 def test_try_says_when_an_edit_of_the_rubric_made_its_labels_stale(tmp_path):

@@ -3,8 +3,8 @@
     with Provider(lambda asked: verdict("pass" if "Paris" in asked.part("output") else "fail")) as provider:
         ...  # a judge of type openai or anthropic, with base_url=provider.url
 
-A script returns the reply's text, an `Answer`, a `Status`, or the name of one of FAULTS wrapped in `Fault`.
-It may be async.
+A script returns the reply's text, an `Answer`, a `Status`, a dict to send as the whole body, or the name of one of
+FAULTS wrapped in `Fault`. It may be async.
 """
 
 import asyncio
@@ -15,7 +15,10 @@ import threading
 from collections import Counter
 from dataclasses import dataclass, field
 
+import pytest
 from aiohttp import web
+
+both_protocols = pytest.mark.parametrize("protocol", ["openai", "anthropic"])
 
 
 @dataclass
@@ -82,6 +85,16 @@ def verdict(label, rationale="Because.", **more):
     return json.dumps({"rationale": rationale, "label": label, **more})
 
 
+def even_passes(asked):
+    """A script for items whose output is a number."""
+    return verdict("fail" if int(asked.part("output")) % 2 else "pass")
+
+
+def expected(count):
+    """What `even_passes` says of the first numbers."""
+    return ["fail" if i % 2 else "pass" for i in range(count)]
+
+
 class Provider:
     def __init__(self, script=lambda asked: verdict("pass"), *, latency=0.0, remember=True):
         self.script, self.latency = script, latency
@@ -136,6 +149,8 @@ async def _respond(request, asked, reply):
     if isinstance(reply, Fault) and reply.name not in _CANNED:
         return await _misbehave(request, reply.name)
     reply = _CANNED[reply.name] if isinstance(reply, Fault) else reply
+    if isinstance(reply, dict):
+        return web.json_response(reply)
     if isinstance(reply, Status):
         error = reply.error if isinstance(reply.error, dict) else {"message": reply.error}
         return web.json_response({"error": error}, status=reply.status, headers=reply.headers)

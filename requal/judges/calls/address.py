@@ -4,6 +4,7 @@ import ipaddress
 import os
 import re
 import urllib.request
+from collections.abc import Iterator
 from functools import cached_property
 
 from yarl import URL
@@ -11,18 +12,14 @@ from yarl import URL
 from requal.config.judges import ModelJudge
 from requal.config.project import Project
 from requal.errors import InputError, quoted
-from requal.judges.calls.protocols import PROTOCOLS
+from requal.judges.calls.params import REDACTED
+from requal.judges.calls.protocols.base import WireProtocol
 from requal.version import VERSION
-
-REDACTED = "[redacted]"
-ANTHROPIC_VERSION = "2023-06-01"  # Later versions refuse a temperature on every model.
-_SECRET_NAME = re.compile(r"(api|access).?(key|token)|secret|password|authorization", re.IGNORECASE)
 
 
 class Address:
-    def __init__(self, project: Project, judge: ModelJudge) -> None:
-        self._project, self._judge = project, judge
-        self._protocol = PROTOCOLS[judge.type]
+    def __init__(self, project: Project, judge: ModelJudge, protocol: WireProtocol) -> None:
+        self._project, self._judge, self._protocol = project, judge, protocol
 
     @cached_property
     def url(self) -> URL:
@@ -35,10 +32,7 @@ class Address:
             raise self.error("base_url", "has no usable base_url.", 'Write it like "http://127.0.0.1:8080/v1".')
         if base.user or base.password:
             raise self.error("base_url", "has a login in its base_url.", 'Use "api_key_env" or "headers".')
-        path = base.path.rstrip("/").removesuffix(self._protocol.path)
-        if not path or (self._judge.type == "anthropic" and not path.endswith("/v1")):
-            path += "/v1"
-        return base.with_path(path + self._protocol.path).with_query(base.query)
+        return base.with_path(self._protocol.path(base.path.rstrip("/"))).with_query(base.query)
 
     @property
     def shown_url(self) -> str:
@@ -69,18 +63,11 @@ class Address:
         return self._headers(self.key_variable and REDACTED, dict.fromkeys(self._judge.headers, REDACTED))
 
     @property
-    def secret_params(self) -> dict[str, str]:
-        """Some gateways take a key in the body."""
-        params = self._judge.params.items()
-        return {name: value for name, value in params if isinstance(value, str) and _SECRET_NAME.search(name)}
-
-    @cached_property
-    def secrets(self) -> list[str]:
-        """Whatever may be a key, longest first."""
-        own = [self.headers[name.lower()].rpartition(" ")[2] for name in self._judge.headers]
-        query = [value for name, value in self.url.query.items() if name != "api-version"]
-        found = (self._key(), *own, *query, *self.secret_params.values())
-        return sorted((text for text in found if text and len(text) >= 4), key=len, reverse=True)
+    def secrets(self) -> Iterator[str]:
+        """Whatever may be a key."""
+        yield self._key() or ""
+        yield from (self.headers[name.lower()].rpartition(" ")[2] for name in self._judge.headers)
+        yield from (value for name, value in self.url.query.items() if name != "api-version")
 
     @cached_property
     def proxy(self) -> str | None:
@@ -111,13 +98,7 @@ class Address:
 
     def _headers(self, key: str | None, own: dict[str, str]) -> dict[str, str]:
         headers = {"content-type": "application/json", "user-agent": f"requal/{VERSION}"}
-        if self._judge.type == "anthropic":
-            headers |= {"anthropic-version": ANTHROPIC_VERSION} | ({"x-api-key": key} if key else {})
-        elif key and "/openai/deployments/" in self.url.path:
-            headers["api-key"] = key
-        elif key:
-            headers["authorization"] = f"Bearer {key}"
-        return headers | {name.lower(): value for name, value in own.items()}
+        return headers | self._protocol.headers(self.url, key) | {name.lower(): value for name, value in own.items()}
 
 
 def _is_loopback(host: str) -> bool:

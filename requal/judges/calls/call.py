@@ -29,6 +29,10 @@ class Reply:
     output_tokens: int | None = None
     latency_ms: float | None = None
     logprobs: Logprobs | None = None
+    room: int | None = None
+    """The cap on its tokens, where requal raised that for a model that thinks."""
+    retakes: int | None = None
+    """How many replies before it were cut off. Its tokens and latency include theirs."""
     lasting: bool = True
     """False if asking again could well give something else, so that it must not be cached."""
 
@@ -46,6 +50,16 @@ class Sender(Protocol):
     async def close(self) -> None: ...
 
 
+class Caller(Protocol):
+    """Sees a call through where that can take several requests."""
+
+    async def ask(self, call: "Call", kept: Reply | None) -> Reply:
+        """`kept` is a cached reply that did not stand."""
+
+    def reviewed(self, call: "Call", kept: Reply) -> Reply:
+        """A cached reply as it is seen today. If it no longer stands, it is not `lasting`."""
+
+
 @dataclass(slots=True)
 class Call:
     key: bytes
@@ -56,6 +70,8 @@ class Call:
     """An estimate, like `output_tokens`."""
     output_tokens: int = 0
     max_output_tokens: int = 0
+    caller: Caller | None = None
+    """Without one, the call is sent once."""
 
     def tokens(self, reply: Reply) -> tuple[int, int]:
         """Input and output tokens. A server that reports none is not taken to be free."""
@@ -65,7 +81,7 @@ class Call:
         )
 
     def cost(self, reply: Reply) -> float | None:
-        return self.price.of(*self.tokens(reply)) if self.price else None
+        return self.price.of(*self.tokens(reply)) + self.price.call * (reply.retakes or 0) if self.price else None
 
 
 def call_key(receiver: object, repeat: tuple[int, int], request: bytes) -> bytes:

@@ -12,6 +12,10 @@ from typing import Any, Literal
 from requal.errors import quoted
 
 FailureKind = Literal["transient", "throttled", "quota", "key", "model", "address", "too_long", "blocked", "rejected"]
+LONGEST_ASKED_WAIT = 120.0
+TOO_LONG = "the input is over the model's context"
+ITEM_FAULTS = {"too_long": TOO_LONG, "blocked": "the provider blocked the prompt"}
+"""The kinds that say they are about one item, and so need no control request."""
 
 # Told by code, not by wording: one provider says "exceeded your current quota" of a per-minute limit.
 _QUOTA_CODE = re.compile(r"insufficient_quota|credit_balance_exhausted|spend_limit|usage_limit_exceeded")
@@ -37,6 +41,17 @@ class Failure(Exception):
     """The seconds that the server asked for."""
     detail: str = ""
     """All that the server said, in lower case."""
+    status: int | None = None
+    is_general: bool = False
+    """Whether its status or code alone shows that every request will fail. Wording could be an item's own."""
+
+    @property
+    def may_pass(self) -> bool:
+        return self.kind in ("transient", "throttled")
+
+    @property
+    def asks_long_wait(self) -> bool:
+        return (self.wait or 0) > LONGEST_ASKED_WAIT
 
 
 def failure_of(status: int, headers: Mapping[str, str], body: Any) -> Failure:
@@ -54,9 +69,9 @@ def failure_of(status: int, headers: Mapping[str, str], body: Any) -> Failure:
         kind = "transient"
     elif kind in ("transient", "throttled") and headers.get("x-should-retry") == "false":
         kind = "rejected"
-    return Failure(
-        kind, f"HTTP {status}, {quoted(error.get('message') or error.get('detail') or '', 300)}", wait, detail
-    )
+    message = f"HTTP {status}, {quoted(error.get('message') or error.get('detail') or '', 300)}"
+    is_general = status == 401 or (kind == "quota" and (status == 402 or bool(_QUOTA_CODE.search(codes))))
+    return Failure(kind, message, wait, detail, status, is_general)
 
 
 def _kind(status: int, codes: str, detail: str, wait: float | None) -> FailureKind:
@@ -64,11 +79,13 @@ def _kind(status: int, codes: str, detail: str, wait: float | None) -> FailureKi
         return "quota"
     if status in (402, 429, 529) or "rate_limit" in codes or "overloaded" in codes:
         return "throttled"
+    if status == 401:
+        return "key"
     if status == 413 or _TOO_LONG.search(detail):
         return "too_long"
     if _BLOCKED_CODE.search(codes) or (status == 403 and ("moderation" in detail or "flagged" in detail)):
         return "blocked"
-    if status in (401, 403) or (status == 400 and _BAD_KEY.search(detail)):
+    if status == 403 or (status == 400 and _BAD_KEY.search(detail)):
         return "key"
     if status == 404 or (status == 400 and _NO_MODEL.search(detail)):
         return "model"

@@ -1,4 +1,4 @@
-"""The parameters that a model has refused. They are kept in the store, as a refused temperature limits a role."""
+"""The parameters that a model has refused. They are kept in the store, so that later runs do not send them."""
 
 from requal.config.judges import ModelJudge
 from requal.config.project import Project
@@ -13,6 +13,8 @@ class Refusals:
         self.names = frozenset(path.suffix[1:] for path in self._folder.glob(f"{self._model}.*"))
 
     def add(self, names: frozenset[str]) -> None:
+        if names <= self.names:
+            return
         # A file for each, so that two processes cannot undo each other's write.
         for name in names - self.names:
             write_text(self._folder / f"{self._model}.{name}", "")
