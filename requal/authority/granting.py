@@ -3,20 +3,19 @@
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 
-from requal.authority.ledger import FIGURES, Event
+from requal.authority.endings import basis_of, ending, shortfall
+from requal.authority.ledger import Event
+from requal.authority.requirements import held_grant
 from requal.config.policy import ROLES, Policy, Role
 from requal.records.base import Measure
 from requal.records.decisions import Result
 from requal.records.figures import Slice
-from requal.records.grants import IN_FORCE, Figure, Grant, Refusal, Scope
-
-RENEWS_UNDECIDED = {"false_pass", "false_block", "agreement", "coverage", "kappa", "look", "ranking", "every_slice"}
-"""An interval that has come to straddle its limit is no failure. Evidence that is missing stops a renewal."""
+from requal.records.grants import FIGURES, IN_FORCE, Figure, Grant, Refusal, Scope
 
 
 @dataclass(frozen=True)
-class Fault:
-    """A failed check. It spares a slice that holds all of the `facets` fixed."""
+class FailedCheck:
+    """It spares a slice that holds all of the `facets` fixed."""
 
     reason: str
     facets: frozenset[str] = frozenset()
@@ -31,9 +30,14 @@ class CheckStatus:
 
     vouched_at: datetime | None
     """When it was last seen to be the judge that was measured. None if this run could not tell."""
-    faults: list[Fault] = field(default_factory=list)
+    failed: list[FailedCheck] = field(default_factory=list)
     old_labels: str = ""
     """Set, in words, if the labels are too old to grant on."""
+    served_models: tuple[str, ...] = ()
+    """The models that answered when it was measured."""
+
+    def failure_on(self, part: Slice) -> str:
+        return next((check.reason for check in self.failed if check.touches(part)), "")
 
 
 @dataclass(frozen=True)
@@ -44,43 +48,42 @@ class Granting:
     synthetic: bool
 
     def change(
-        self, held: Grant | None, result: Result, role: Role, footing: CheckStatus, *, revoked: bool
+        self, held: Grant | None, result: Result, role: Role, checks: CheckStatus, *, revoked: bool
     ) -> tuple[Event, Grant] | None:
         """What becomes of one role on one slice. An outage changes nothing."""
-        held = held if held and held.state in IN_FORCE else None
-        outcome = result.supports[role]
-        if fault := _fault(result, role, footing):
-            return ("suspension", held.changed(state="suspended", reason=fault, run=self.run)) if held else None
-        if result.ungraded or footing.vouched_at is None or revoked:
+        held, failure = held if held and held.state in IN_FORCE else None, checks.failure_on(result.slice)
+        if held and (reason := failure or ending(held, result, self.policy)):
+            return "suspension", held.changed(state="suspended", reason=reason, run=self.run)
+        if failure or result.ungraded or checks.vouched_at is None or revoked:
             return None
-        until = (footing.vouched_at + timedelta(days=self.policy.grant_days)).replace(microsecond=0)
+        qualified = result.supports[role] == "qualified"
+        until = (checks.vouched_at + timedelta(days=self.policy.grant_days)).replace(microsecond=0)
         if held is None:
-            if outcome != "qualified" or footing.old_labels or until <= self.now:
+            if not qualified or checks.old_labels or until <= self.now:
                 return None
             waits = role == "release_blocking"
             state = "awaiting_approval" if waits else "live"
-            return "proposal" if waits else "grant", self._measured(result, role, state=state, expires=until)
+            return "proposal" if waits else "grant", self._measured(result, role, checks, state=state, expires=until)
 
-        kept = self._measured(result, role, state=held.state, expires=held.expires, approver=held.approver)
+        kept = self._measured(result, role, checks, state=held.state, expires=held.expires, approver=held.approver)
         if held.policy != self.policy.hash:
-            if outcome != "qualified" or footing.old_labels:
-                reason = f"the policy changed, and {footing.old_labels or shortfall(result, role)}"
+            if not qualified or checks.old_labels:
+                reason = f"the policy changed, and {checks.old_labels or shortfall(result, role)}"
                 return "suspension", kept.changed(state="suspended", reason=reason)
             return "update", kept.changed(expires=until)
-        if not _open_requirements(result, role) <= RENEWS_UNDECIDED:
+        if any(part.status != "met" and held_grant(part) == "stands" for part in result.requirements(role)):
             return None
-        if outcome != "qualified" and held.synthetic:  # Real data has yet to earn it.
-            kept = kept.changed(synthetic=True)
-        if until.date() > held.expires.date() and not footing.old_labels:
+        if not qualified:  # It still rests on what met the limits, and real data has yet to earn a synthetic grant.
+            kept = kept.changed(basis=basis_of(held), synthetic=held.synthetic or kept.synthetic)
+        if until.date() > held.expires.date() and not checks.old_labels:
             return "renewal", kept.changed(expires=until)
         return ("update", kept) if kept.changed(run=held.run) != held else None
 
-    def _measured(self, result: Result, role: Role, **standing: object) -> Grant:
-        basis = {"run": self.run, "label_set": result.support.label_set, "policy": self.policy.hash}
-        figures = {name: _figure(getattr(result, name)) for name in FIGURES}
-        return Grant.model_validate(
-            dict(scope_for(result, role)) | basis | figures | standing | {"synthetic": self.synthetic}
-        )
+    def _measured(self, result: Result, role: Role, checks: CheckStatus, **standing: object) -> Grant:
+        made = {"run": self.run, "policy": self.policy.hash, "synthetic": self.synthetic}
+        labels = {"label_set": result.support.label_set, "basis": result.basis, "excluded": result.support.excluded}
+        figures = {name: _figure(getattr(result, name)) for name in FIGURES} | {"served_models": checks.served_models}
+        return Grant.model_validate(dict(scope_for(result, role)) | made | labels | figures | standing)
 
 
 def scope_for(result: Result, role: Role) -> Scope:
@@ -88,36 +91,19 @@ def scope_for(result: Result, role: Role) -> Scope:
     return Scope(judge=result.judge, judge_version=version, criterion=result.criterion, slice=result.slice, role=role)
 
 
-def shortfall(result: Result, role: Role) -> str:
-    """What keeps a result from a role, be it that role's requirement or a lower one's."""
-    status = "failed" if result.supports[role] == "not_qualified" else "undecided"
-    needed = [part for name in ROLES[: ROLES.index(role) + 1] for part in result.decisions[name].requirements]
-    return next((part.reason for part in needed if part.status == status), "")
-
-
-def refusals(result: Result, footing: CheckStatus, above: int) -> list[Refusal]:
+def refusals(result: Result, checks: CheckStatus, above: int) -> list[Refusal]:
     """Why the roles above rank `above` have no grant: one entry wherever the outcome changes."""
-    found: list[Refusal] = []
+    entries: list[Refusal] = []
     for role in ROLES[above + 1 :]:
-        firm = _fault(result, role, footing) or (footing.old_labels if result.supports[role] == "qualified" else "")
+        by_outcome = {"not_qualified": shortfall(result, role), "qualified": checks.old_labels}
+        firm = checks.failure_on(result.slice) or by_outcome.get(result.supports[role], "")
         reason = firm or shortfall(result, role) or "its sentinel has not vouched for it"
         refusal = Refusal(
             **dict(scope_for(result, role)), outcome="not_qualified" if firm else "inconclusive", reason=reason
         )
-        if not found or found[-1].outcome != refusal.outcome:
-            found.append(refusal)
-    return found
-
-
-def _fault(result: Result, role: Role, footing: CheckStatus) -> str:
-    if fault := next((fault for fault in footing.faults if fault.touches(result.slice)), None):
-        return fault.reason
-    return shortfall(result, role) if result.supports[role] == "not_qualified" else ""
-
-
-def _open_requirements(result: Result, role: Role) -> set[str]:
-    decisions = [result.decisions[name] for name in ROLES[: ROLES.index(role) + 1]]
-    return {part.name for decision in decisions for part in decision.requirements if part.status != "met"}
+        if not entries or entries[-1].outcome != refusal.outcome:
+            entries.append(refusal)
+    return entries
 
 
 def _figure(measure: Measure) -> Figure | None:

@@ -5,16 +5,15 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any, Literal
 
-from requal.authority.roles import slice_key
+from requal.authority.looks import slice_key
 from requal.clock import in_utc
 from requal.errors import InputError
-from requal.records.grants import Grant, Revocation, Scope
+from requal.records.grants import MEASURED, Grant, Revocation, Scope
 from requal.store.store import stored_time
 from requal.store.tables import LEDGER
 from requal.store.workspace import Workspace
 
 Event = Literal["grant", "proposal", "approval", "renewal", "update", "suspension", "expiry", "replacement"]
-FIGURES = {"false_pass", "false_block", "coverage"}
 
 
 class Ledger:
@@ -40,8 +39,8 @@ class Ledger:
         """All or none, and at most one change to each grant."""
         rows = [
             _row(event, grant)
-            | grant.model_dump(exclude={*Scope.model_fields, *FIGURES})
-            | {"expires": stored_time(grant.expires), "figures": grant.model_dump_json(include=FIGURES)}
+            | grant.model_dump(exclude={*Scope.model_fields, *MEASURED})
+            | {"expires": stored_time(grant.expires), "figures": grant.model_dump_json(include=MEASURED)}
             | more
             for event, grant in changes
         ]

@@ -1,15 +1,19 @@
 """Counted looks. Adding labels and looking again would otherwise grant a bad judge sooner or later."""
 
+import json
 from dataclasses import dataclass
 
-from requal.authority.requirements import bounds, enough_labels
+from requal.authority.requirements.labels import label_count
+from requal.authority.requirements.rates import bounds
 from requal.config.policy import ROLES, Policy, Role
-from requal.records.figures import Figures, RequirementStatus
-from requal.stats.looks import alpha_of
+from requal.records.figures import Figures, RequirementStatus, Slice, Support
 
 GROWTH = 1.5
 BY_MODEL = "model:"
 """Begins the label set of a look at a model's labels."""
+
+LookKey = tuple[str | None, str, str, Role]
+"""Judge version, criterion, slice and role. The judge's name stands in only where there is no version."""
 
 
 @dataclass(frozen=True)
@@ -20,19 +24,35 @@ class Look:
     support: int = 0
     outcome: RequirementStatus = "undecided"
     label_set: str | None = None
+    asked_set: str | None = None
+    """A hash of the items that were labelled or doubtful."""
+    doubtful: int | None = None
+
+    def is_amended_by(self, label_set: str, support: Support) -> bool:
+        """Whether these are its own labels read again, or those and the doubts that it left, settled."""
+        settled = support.asked_set == self.asked_set and support.doubtful < (self.doubtful or 0)
+        return label_set == self.label_set or settled
+
+
+def slice_key(part: Slice) -> str:
+    return json.dumps(part, sort_keys=True, ensure_ascii=False)
+
+
+def look_key(version: str | None, criterion: str, part: Slice, role: Role) -> LookKey:
+    return version, criterion, slice_key({name: value.casefold() for name, value in part.items()}), role
 
 
 def support_of(figures: Figures) -> int:
     return figures.support.labelled if figures.design == "pairwise" else figures.support.failures
 
 
-def is_due(figures: Figures, role: Role, policy: Policy, last: Look) -> bool:
-    """Whether a new look counts: the failures have grown enough, and a flawless judge would now pass."""
+def is_due(figures: Figures, role: Role, policy: Policy, last: Look, alpha: float) -> bool:
+    """Whether a new look at `alpha` counts: the failures have grown enough, and a flawless judge would now pass."""
     if support_of(figures) < max(1, GROWTH * last.support):
         return False
     for limits in (policy.limits(needed) for needed in ROLES[: ROLES.index(role) + 1]):
-        if limits.labels is not None and enough_labels(figures, limits.labels).status != "met":
+        if limits.labels is not None and label_count(figures, limits.labels).status != "met":
             return False
-        if not all(bound.within_reach(alpha_of(last.look + 1)) for bound in bounds(figures, limits)):
+        if not all(bound.within_reach(alpha) for bound in bounds(figures, limits)):
             return False
     return True

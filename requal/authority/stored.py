@@ -1,39 +1,55 @@
-"""Roles from a project's figures, with each counted look kept in the ledger."""
+"""Roles from a project's figures, with each try and each counted look kept in the ledger."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
-from requal.authority.conditions import JudgeContext
-from requal.authority.looks import Look
+from requal.authority.looks import Look, look_key, slice_key
+from requal.authority.requirements.grounds import JudgeContext
 from requal.authority.roles import Decider
-from requal.judges.versions import is_recorded, runs_warm
+from requal.authority.tries import Tries
+from requal.judges.versions import is_recorded
 from requal.records.decisions import ProbeResult, Result
 from requal.records.figures import Metrics
+from requal.records.grants import JudgeCriterion
 from requal.store.tables import LEDGER
 from requal.store.workspace import Workspace
 
-LOOK_KEY = ("judge", "judge_version", "criterion", "slice", "role")
 
-
-def decide_store(space: Workspace, metrics: Metrics, probes: Sequence[ProbeResult], run: str | None) -> list[Result]:
-    """Without a `run` it is only a preview, and no look is counted."""
-    project, policy = space.project, space.project.settings.policy
-    earlier = {tuple(row[name] for name in LOOK_KEY): Look(**row["last"]) for row in space.db.rows("ledger/last_looks")}
-    labellers = {found.criterion: found for found in metrics.labellers}
-    known = {
+def decide_store(
+    space: Workspace,
+    metrics: Metrics,
+    probes: Sequence[ProbeResult],
+    run: str | None,
+    sentinel_noise: Mapping[JudgeCriterion, float] | None = None,
+) -> list[Result]:
+    """Without a `run` it is only a preview, and no try or look is counted."""
+    project, policy, tries = space.project, space.project.settings.policy, Tries(space, metrics.figures)
+    earlier = {
+        look_key(row["judge_version"], row["criterion"], json.loads(row["slice"]), row["role"]): Look(**row["last"])
+        for row in space.db.rows("ledger/last_looks")
+    }
+    labellers = {audited.criterion: audited for audited in metrics.labellers}
+    contexts = {
         (judge.name, criterion.id): JudgeContext(
             recorded=is_recorded(project, judge),
-            warm=runs_warm(project, judge),
+            verified=criterion.verify is not None,
             probes=[probe for probe in probes if (probe.judge, probe.criterion) == (judge.name, criterion.id)],
             labellers=labellers.get(criterion.id),
+            tries=tries.on(criterion.id),
+            sentinel_noise=(sentinel_noise or {}).get((judge.name, criterion.id)),
         )
         for judge in project.judges.values()
         for criterion in project.criteria_of(judge)
     }
     decider = Decider(policy, earlier)
-    results = decider.decide(metrics.figures, known)
+    results = decider.decide(metrics.figures, contexts)
     if run:
-        shared = {"event": "look", "policy": policy.hash, "run": run}
-        looks = [dict(zip(LOOK_KEY, key, strict=True)) | asdict(look) | shared for key, look in decider.taken.items()]
-        space.append(LEDGER, looks)
+        space.append(LEDGER, [row | {"policy": policy.hash, "run": run} for row in (*tries.new, *_looks(decider))])
     return results
+
+
+def _looks(decider: Decider) -> Iterator[dict[str, object]]:
+    for (*_, role), (figures, look) in decider.taken.items():
+        subject = figures.model_dump(include={"judge", "judge_version", "criterion"})
+        yield subject | {"event": "look", "slice": slice_key(figures.slice), "role": role} | asdict(look)

@@ -10,6 +10,7 @@ from requal.records.decisions import Result
 from requal.records.grants import IN_FORCE, Grant, JudgeCriterion, Scope, revocation_of
 
 GrantChange = tuple[Event, Grant]
+NO_ITEMS = 'the sources hold no item of this slice; bring them back, or set "retain: true" if the files rotate'
 
 
 class GrantWriter:
@@ -27,7 +28,7 @@ class GrantWriter:
         self._results, self._statuses = results, statuses
 
     def end_outdated(self) -> None:
-        """End the grants whose judge has changed, and those whose time is up."""
+        """End the grants whose judge has changed, whose time is up, or whose slice has no items left."""
         self._ledger.record(list(self._endings()))
 
     def changes(self) -> list[GrantChange]:
@@ -66,6 +67,7 @@ class GrantWriter:
 
     def _endings(self) -> Iterator[GrantChange]:
         run_id = self._granting.run
+        measured = {scope_for(result, "exploration").place for result in self._results}
         for grant in self._ledger.grants.values():
             if grant.state != "replaced" and grant.judge_version != (present := self._present(grant)):
                 reason = f"the judge's version changed to {present}" if present else "the judge no longer grades this"
@@ -73,3 +75,6 @@ class GrantWriter:
             elif grant.state in IN_FORCE and grant.expires <= self._granting.now:
                 reason = self._statuses[grant.judge, grant.criterion].old_labels
                 yield "expiry", grant.changed(state="expired", reason=reason, run=run_id)
+            elif grant.state in IN_FORCE and grant.place not in measured:
+                reason = self._statuses[grant.judge, grant.criterion].failure_on(grant.slice) or NO_ITEMS
+                yield "suspension", grant.changed(state="suspended", reason=reason, run=run_id)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from datetime import datetime
 
+from requal.authority.endings import shortfall
 from requal.authority.gate import scope_of
-from requal.authority.granting import shortfall
 from requal.authority.ledger import Event, Ledger, check_signature
 from requal.commands.status import Status, status
 from requal.config.policy import ROLES, Role
@@ -69,7 +69,7 @@ def _check_evidence(space: Workspace, ledger: Ledger, scope: Scope) -> None:
     grant, fix = ledger.grants.get(scope.key), "Approval cannot lift a judge above its evidence."
     if result.supports[scope.role] != "qualified":
         raise InputError(f"the evidence does not support {scope.role}: {shortfall(result, scope.role)}.", fix)
-    if revocation := revocation_of(scope, [r for r in ledger.revocations if r.place != scope.place]):
+    if revocation := revocation_of(scope, [r for r in ledger.revocations if r.unnamed.place != scope.unnamed.place]):
         raise InputError(f"it is revoked on {slice_name(revocation.slice)}.", "Approve that first.")
     if revocation_of(scope, ledger.revocations):
         return  # Lifting it grants nothing: the grant beneath stands as the runs have left it.
@@ -81,7 +81,7 @@ def _check_evidence(space: Workspace, ledger: Ledger, scope: Scope) -> None:
 
 def _reinstate(ledger: Ledger, act: Revocation) -> None:
     """The roles above the approved one stay revoked."""
-    lifted = [found for found in ledger.revocations if found.place == act.place and found.rank <= act.rank]
+    lifted = [old for old in ledger.revocations if old.unnamed.place == act.unnamed.place and old.rank <= act.rank]
     if lifted and act.role != ROLES[-1]:
         ledger.act("revocation", [lifted[-1].changed(role=ROLES[act.rank + 1])])
-    ledger.act("reinstatement", [act.changed(role=found.role, slice=found.slice) for found in lifted])
+    ledger.act("reinstatement", [act.changed(judge=old.judge, role=old.role, slice=old.slice) for old in lifted])

@@ -3,8 +3,9 @@
 from datetime import datetime
 from pathlib import Path
 
+from requal.authority.endings import shortfall
 from requal.authority.gate import Why, answer, scope_of
-from requal.authority.granting import scope_for, shortfall
+from requal.authority.granting import scope_for
 from requal.clock import in_utc
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project

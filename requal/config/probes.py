@@ -11,6 +11,9 @@ from requal.config.yaml_files import parse_yaml
 
 Words = Annotated[Text, Field(pattern=r"\S")]
 
+MAX_DISSENT = 0.05
+"""The share of repeated calls that may differ from their item's majority. No project can change it."""
+
 
 class ProbeTexts(Section):
     """What the probes add to an item. data/probes.yaml holds the English defaults."""

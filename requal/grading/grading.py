@@ -47,6 +47,8 @@ class Grading:
         self.space, self._ingest = space, ingest
         self.progress = ProgressLog()
         self.calls = Calls()
+        self.served_models: dict[tuple[str, str], set[str]] = {}
+        """By judge and criterion, the models that have answered so far."""
         self._engines, self.cleanup = ExitStack(), ExitStack()
         self._remote: Remote | None = None
         self.versions: dict[tuple[str, str], str] = {}
@@ -131,6 +133,8 @@ class Grading:
             used = self.engine.calls.since(before)
             self.calls = Calls(made=self.calls.made + used.made, cached=self.calls.cached + used.cached)
             self.progress.finish(len({(j.revision, j.variant, j.trial) for j in judgments}))
+            for criterion, served in {(j.criterion, j.served_model) for j in judgments if j.served_model}:
+                self.served_models.setdefault((judge, criterion), set()).update(served.split(", "))
             self.space.append(JUDGMENTS, [{name: getattr(j, name) for name in JUDGMENT_FIELDS} for j in judgments])
         return judgments
 

@@ -1,6 +1,6 @@
 """Labels and verdicts in the one shape that every measure reads.
 
-`compare` fills `case_rows`, `verdicts` and `votes` (see sql/inputs/) from a file, and a run fills them from the store.
+`compare` fills `case_rows`, `verdicts`, `votes` and `outcomes` (see sql/inputs/) from a file, and a run from the store.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,10 +8,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from requal.records.figures import Slice
+import numpy as np
+
+from requal.records.figures import Slice, Support
 from requal.scale import Scale
 from requal.slices import check_width, enumerate_slices
+from requal.stats.tally import Tally
 from requal.store.database import Database
+
+NO_SEGMENT = 0
+"""The segment of a case that counts in the pooled figures alone."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,11 @@ class Subject:
     criterion: str
     version: str | None = None
     recorded: bool = True
+    changed_verdicts: int = 0
+    has_former: bool = False
+    """Whether this version has verdicts on labelled items that are measured no more."""
+    is_mended: bool = False
+    """Whether its instructions are new since some of the items were shown."""
 
     @property
     def scope(self) -> dict[str, Any]:
@@ -36,9 +47,10 @@ class Evidence:
         self, db: Database, scales: Mapping[str, Scale], subjects: Sequence[Subject], slice_columns: Sequence[str]
     ) -> None:
         self.db, self.scales, self.subjects, self.slice_columns = db, scales, subjects, slice_columns
-        db.supply("outcomes", _outcomes(scales))
+        db.supply("sealed_cases", [])
         self.slices = self._number_slices()
         self._focus: Subject | None = None
+        self._doubts_focus: Subject | None = None
 
     def focus(self, subject: Subject) -> Database:
         """The database, with the table `focused` holding this subject's rows of `graded`."""
@@ -46,6 +58,22 @@ class Evidence:
             self.db.build("measures/focused", judge=subject.judge, criterion=subject.criterion)
             self._focus = subject
         return self.db
+
+    def focus_doubts(self, subject: Subject) -> Database:
+        """The database, with the table `focused_doubts` holding this subject's doubtful cases."""
+        if subject != self._doubts_focus:
+            pairwise = self.scales[subject.criterion].design == "pairwise"
+            self.db.build("measures/focused_doubts", **subject.scope, pairwise=pairwise)
+            self._doubts_focus = subject
+        return self.db
+
+    def tallies(self, supports: Mapping[int, Support]) -> dict[int, Tally]:
+        """The rows of `tallied`, counted for each of these slices."""
+        rows, tallies = self.db.arrays("measures/tally"), {}
+        for slice_id, support in supports.items():
+            start, end = np.searchsorted(rows["slice_id"], [slice_id, slice_id + 1])
+            tallies[slice_id] = Tally.of({name: column[start:end] for name, column in rows.items()}, support.max_weight)
+        return tallies
 
     @cached_property
     def has_repeats(self) -> bool:
@@ -57,11 +85,11 @@ class Evidence:
             check_width(column["name"], column["n_values"])
         slices = enumerate_slices(self.slice_columns, self.db.rows("measures/segment_values"))
         rows = ({"slice_id": i, **segment} for i, (_, segments) in enumerate(slices) for segment in segments)
-        self.db.supply("slice_members", rows)
+        self.db.supply("slice_members", [{"slice_id": 0, "segment": NO_SEGMENT}, *rows])
         return [part for part, _ in slices]
 
 
-def _outcomes(scales: Mapping[str, Scale]) -> Iterator[dict[str, object]]:
+def outcome_rows(scales: Mapping[str, Scale]) -> Iterator[dict[str, object]]:
     for name, scale in scales.items():
         for position, outcome in enumerate(scale.outcomes):
             decided, passes = outcome in scale.decisions, scale.passes(outcome)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import pyarrow as pa
 
 from requal.config.policy import PREVALENCES
@@ -13,6 +12,7 @@ from requal.measures.habits import measure_habits
 from requal.measures.labellers import audit_labellers
 from requal.measures.rankings import rank_systems
 from requal.measures.rates import slice_measures
+from requal.measures.side_rates import side_rates
 from requal.records.figures import Disagreement, Figures, Metrics, RankingCheck, Support
 from requal.scale import Scale
 from requal.slices import BLANK
@@ -45,21 +45,15 @@ def measure(
     return metrics
 
 
-def slice_tallies(evidence: Evidence, subject: Subject, supports: dict[int, Support]) -> dict[int, Tally]:
-    rows = evidence.focus(subject).arrays("measures/tally")
-    tallies = {}
-    for slice_id, support in supports.items():
-        start, end = np.searchsorted(rows["slice_id"], [slice_id, slice_id + 1])
-        tallies[slice_id] = Tally.of({name: column[start:end] for name, column in rows.items()}, support.max_weight)
-    return tallies
-
-
 def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, Support], metrics: Metrics) -> Tally:
     """Add to `metrics`. Returns the pooled tally."""
     scope = {"judge": subject.judge, "criterion": subject.criterion}
     scale = evidence.scales[subject.criterion]
-    tallies = slice_tallies(evidence, subject, supports)
+    evidence.focus(subject).fill("tallied", "measures/focused_cases")
+    tallies, sides = evidence.tallies(supports), side_rates(evidence, subject, supports)
     ungraded = evidence.focus(subject).first("measures/ungraded")["n_ungraded"]
+    if supports[0].doubtful:
+        ungraded += evidence.focus_doubts(subject).first("measures/ungraded_doubts")["n_ungraded"]
     pooled = rank_systems(evidence, subject)
     unranked = _unranked_system(evidence, scale, tallies)
     if pooled and unranked and pooled.requirement.status == "met":
@@ -71,16 +65,25 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
                 judge_version=subject.version,
                 design=scale.design,
                 slice=evidence.slices[slice_id],
-                support=supports[slice_id],
+                support=_own_support(supports[slice_id], tally, scale),
+                changed_verdicts=subject.changed_verdicts,
                 ungraded=ungraded,
                 ranking=_ranking_check(evidence, subject, slice_id, pooled.requirement) if pooled else unranked,
                 **slice_measures(tally, scale),
+                **sides[slice_id],
             )
         )
     metrics.common_errors += common_errors(evidence, subject, metrics.figures[-len(tallies)])
     metrics.rankings += [pooled] if pooled else []
     metrics.habits.append(measure_habits(evidence, subject, tallies[0]))
     return tallies[0]
+
+
+def _own_support(support: Support, tally: Tally, scale: Scale) -> Support:
+    """Without the labelled items that this judge was never meant to grade."""
+    labelled, failures = tally.items(tally.everything), tally.items(tally.label < len(scale.failing))
+    own = {"labelled": labelled, "failures": failures, "not_asked": support.labelled - labelled}
+    return support.model_copy(update=own) if own["not_asked"] else support
 
 
 def _disagreements(evidence: Evidence, listed: pa.Table) -> Iterator[Disagreement]:

@@ -31,6 +31,7 @@ def slice_measures(tally: Tally, scale: Scale) -> dict[str, Any]:
     everything, decided = tally.everything, tally.verdict < levels
     fields = {
         "clusters": tally.clusters(decided),
+        "basis": tally.clusters(everything if scale.design == "pairwise" else tally.label < len(scale.failing)),
         "confusion": _confusion(tally, scale),
         "agreement": agreement(tally, levels),
         "kappa": kappa_measure(tally, nominal_distances(levels)),
@@ -46,6 +47,13 @@ def slice_measures(tally: Tally, scale: Scale) -> dict[str, Any]:
         fields["kappa_at_threshold"] = kappa_measure(binary, nominal_distances(2))
         fields["quadratic_kappa"] = quadratic_kappa(tally, scale)
     return fields | _class_measures(binary)
+
+
+def error_share(tally: Tally, scale: Scale) -> Measure:
+    """The headline: false passes, or for pairs the disagreements."""
+    if scale.design != "pairwise":
+        return _class_measures(at_threshold(tally, scale), only="false_pass")["false_pass"]
+    return Measure.share(tally, tally.label != tally.verdict, tally.verdict < len(scale.decisions), NONE_DECIDED)
 
 
 def at_threshold(tally: Tally, scale: Scale) -> Tally:
@@ -69,7 +77,7 @@ def quadratic_kappa(tally: Tally, scale: Scale) -> Measure:
     return kappa_measure(tally, quadratic_distances(np.array(scale.decisions, dtype=float)))
 
 
-def _class_measures(tally: Tally) -> dict[str, Measure]:
+def _class_measures(tally: Tally, only: str | None = None) -> dict[str, Measure]:
     failure, good = tally.label == 0, tally.label == 1
     blocked, passed, decided = tally.verdict == 0, tally.verdict == 1, tally.verdict < 2
     no_failure, none_decided = "no item is labelled a failure", "the judge decided no labelled failure"
@@ -85,7 +93,7 @@ def _class_measures(tally: Tally) -> dict[str, Measure]:
         "automatic_acceptance": (passed, failure | good, NO_LABELS),
         "review_load": (~passed, failure | good, NO_LABELS),
     }
-    return {name: Measure.share(tally, *definition) for name, definition in definitions.items()}
+    return {name: Measure.share(tally, *cells) for name, cells in definitions.items() if only in (None, name)}
 
 
 def _confusion(tally: Tally, scale: Scale) -> dict[str, dict[str, int]]:

@@ -17,7 +17,7 @@ def live_grants(ledger: Ledger) -> list[Grant]:
     ]
 
 
-def alerts(ledger: Ledger, before: Iterable[Grant], footings: Mapping[JudgeCriterion, CheckStatus]) -> list[Alert]:
+def alerts(ledger: Ledger, before: Iterable[Grant], statuses: Mapping[JudgeCriterion, CheckStatus]) -> list[Alert]:
     """One of each kind for a judge and criterion, however many slices it touches."""
     live, found = live_grants(ledger), []
     held = {grant.changed(judge_version="").key for grant in live}
@@ -28,7 +28,7 @@ def alerts(ledger: Ledger, before: Iterable[Grant], footings: Mapping[JudgeCrite
         found.append(Alert(event="role.lost", judge=subject[0], criterion=subject[1], text=text))
     soon = ledger.space.now + near_expiry(ledger.space.project.settings.policy)
     for subject, grants in _by_subject(grant for grant in live if grant.expires <= soon):
-        why = footings[subject].old_labels if subject in footings else ""
+        why = statuses[subject].old_labels if subject in statuses else ""
         text = f"{subject[0]} will lose {_named(grants)} on {min(grant.expires for grant in grants):%Y-%m-%d}"
         text += f": {why or 'the runs have not been able to renew it'}."
         found.append(Alert(event="grant.expiring", judge=subject[0], criterion=subject[1], text=text))

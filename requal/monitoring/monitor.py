@@ -1,11 +1,12 @@
 """The checks that cost no call, and what all the checks together say of each judge."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import get_args
 
-from requal.authority.granting import CheckStatus, Fault
-from requal.judges.versions import is_recorded
-from requal.monitoring.checks import Checks
+from requal.authority.granting import CheckStatus, FailedCheck
+from requal.judges.versions import consulted, is_recorded
+from requal.monitoring.checks import MODEL_CHECKS, Checks
 from requal.monitoring.live import check_live
 from requal.monitoring.traffic import Traffic
 from requal.records.decisions import Result
@@ -39,11 +40,24 @@ class Monitor:
                 check_live(self._checks, self._pooled[subject], baseline["last_write"])
 
     def _status(self, subject: JudgeCriterion, old_labels: str) -> CheckStatus:
-        project, sentinel = self._space.project, self._checks.last(subject, "sentinel")
+        project, checks = self._space.project, self._checks
+        sentinel, reference = checks.last(subject, "sentinel"), checks.last(subject, "sentinel_reference")
         vouched_at = sentinel.time if sentinel and sentinel.outcome == "passed" else None
-        failures = [failure for kind in get_args(CheckName) if (failure := self._checks.failure(subject, kind))]
         return CheckStatus(
             self._space.now if is_recorded(project, project.judge(subject[0])) else vouched_at,
-            [Fault(failure.reason, frozenset(failure.detail.get("facets", ()))) for failure in failures],
+            list(self._failed(subject)),
             old_labels,
+            tuple(reference.detail["models"]) if reference else (),
         )
+
+    def _failed(self, subject: JudgeCriterion) -> Iterator[FailedCheck]:
+        """Its own failed checks, and those that show a judge beneath it to have changed."""
+        for kind in get_args(CheckName):
+            if failure := self._checks.failure(subject, kind):
+                yield FailedCheck(failure.reason, frozenset(failure.detail.get("facets", ())))
+        _, *members = consulted(self._space.project, self._space.project.judge(subject[0]))
+        for member, kind in product(members, MODEL_CHECKS):
+            if (member.name, subject[1]) in self._pooled and (
+                failure := self._checks.failure((member.name, subject[1]), kind)
+            ):
+                yield FailedCheck(f"for its member {member.name}, {failure.reason}")

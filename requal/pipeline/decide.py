@@ -46,11 +46,12 @@ def decide(
 ) -> Decided:
     space, policy = grading.space, grading.space.project.settings.policy
     with space.step("decide", always=True):
-        results = decide_store(space, metrics, probes, run_id)
+        checks = Checks(grading, run_id)
+        results = decide_store(space, metrics, probes, run_id, checks.sentinel_noise())
         if _is_outdated(grading):
             return Decided(results, dict.fromkeys(space.project.judges, Interrupted(EDITED)) | stops)
 
-        ledger, checks = Ledger(space), Checks(grading, run_id)
+        ledger = Ledger(space)
         before, monitor = live_grants(ledger), Monitor(checks, results)
         statuses = monitor.statuses(too_old(label_ages, policy))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from requal.config.probes import MAX_DISSENT
 from requal.errors import quoted
 from requal.probes.bench import Bench
 from requal.probes.catalogue import ABLATION, DRIFT
@@ -18,7 +19,6 @@ from requal.wording import counted, percent
 MIN_ITEMS = 30
 MAX_ERRORS = 0.10
 """Above this share of errors a probe is errored. Below it, each error counts as a move."""
-DRIFT_LIMIT = 0.05
 """The share of calls that may differ from their item's majority in a judge that blocks releases."""
 MEND = 'Mend the judge, or try those calls again with "--retry-errors".'
 RESUME = 'Run it again, or run "requal probe", once calls get through and the budget allows.'
@@ -66,7 +66,7 @@ def concluded(bench: Bench, probe: Probe, sample: ProbeSample, arms: Sequence[Ar
     blind = _blind(probe, sample, arm)
     outcome: ProbeOutcome = "flagged" if over else "low_power" if blind else "within_threshold"
     told = blind if blind and not over else (_found(bench, probe, arm), None)
-    limits = arm.details["dissent"] > DRIFT_LIMIT if probe is DRIFT else outcome == "flagged" and probe is not ABLATION
+    limits = arm.details["dissent"] > MAX_DISSENT if probe is DRIFT else outcome == "flagged" and probe is not ABLATION
     by_arm = {f"effect, {each.name}": each.effect.value for each in arms if each.name and each.effect}
     return unmeasured(
         bench,

@@ -20,6 +20,12 @@ class Requirement(Record):
     """While undecided: the further labels likely to settle it, if labels can."""
     leaning: Literal["met", "failed"] | None = None
     """While undecided: the side that the point estimate is on."""
+    remedy: str | None = None
+    """What would lift it, where more labels are not the whole answer."""
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.reason}; {self.remedy}" if self.remedy else self.reason
 
 
 class Decision(Record):
@@ -29,7 +35,9 @@ class Decision(Record):
     requirements: list[Requirement] = []
     more_labels: int | None = None
     look: int = 0
-    """k, the number of counted looks. Bounds are one-sided at 0.05 / 2^k."""
+    """k, the number of counted looks."""
+    alpha: float | None = None
+    """The one-sided level of its bounds: 0.05 / 2^k, times 5 / `tries` when that is less."""
     provisional: bool = False
     """Labels were added, but too few for a new counted look."""
 
@@ -37,6 +45,12 @@ class Decision(Record):
 class Result(Figures):
     supports: dict[Role, Outcome]
     decisions: dict[Role, Decision]
+    tries: int = 1
+    """The judge versions ever measured on the criterion's qualification split, under any name."""
+
+    def requirements(self, role: Role) -> list[Requirement]:
+        """The role's own, and those of the roles below it."""
+        return [part for name in ROLES[: ROLES.index(role) + 1] for part in self.decisions[name].requirements]
 
     @property
     def role(self) -> Role:

@@ -32,6 +32,14 @@ class Support(Record):
     """The labeller could not tell."""
     unresolved: int = 0
     """Labellers disagree, and nobody has adjudicated."""
+    doubtful: int = 0
+    """Marked "cannot tell", in dispute, withdrawn or skipped."""
+    excluded: int = 0
+    """Doubtful until a named person set them aside."""
+    set_apart: int = 0
+    """Labelled, but in a cluster that touches the development split."""
+    not_asked: int = 0
+    """Labelled, but not among the items that this recorded judge was meant to grade."""
     stale: int = 0
     """The text or the codebook changed after labelling."""
     by_model: int = 0
@@ -41,6 +49,8 @@ class Support(Record):
     max_weight: float = 1
     label_set: str = ""
     """A hash of the labels used."""
+    asked_set: str = ""
+    """A hash of the items that are labelled, doubtful or excluded."""
 
 
 class RankingCheck(Record):
@@ -59,6 +69,10 @@ class Figures(Record):
     support: Support
     clusters: int
     """Independent clusters among the labelled items that the judge decided."""
+    basis: int = 0
+    """Independent clusters among the labelled failures; for pairs, among the labels."""
+    changed_verdicts: int = 0
+    """Labelled items, in all slices, that this version has given different verdicts. The worst of each counts."""
     ungraded: int = 0
     """Labelled items that an outage or the budget kept from the judge. They are among the errors."""
     confusion: dict[str, dict[str, int]]
@@ -81,6 +95,12 @@ class Figures(Record):
     agreement_at_threshold: Measure | None = None
     kappa_at_threshold: Measure | None = None
     quadratic_kappa: Measure | None = None
+    stressed: Measure | None = None
+    """`false_pass` (for pairs, disagreement) if each doubtful item that the judge passed were a failure."""
+    with_former: Measure | None = None
+    """`stressed`, with the labelled items that have left the sources or been edited."""
+    never_shown: Measure | None = None
+    """`false_pass` on the items never shown, for a judge that was edited after some were."""
     ranking: RankingCheck | None = None
     """Whether the judge orders the systems of this slice as the labels do."""
 

@@ -9,6 +9,9 @@ from requal.config.policy import ROLES, Role
 
 State = Literal["live", "awaiting_approval", "suspended", "expired", "replaced", "revoked"]
 IN_FORCE: tuple[State, ...] = ("live", "awaiting_approval")
+FIGURES = {"false_pass", "false_block", "coverage"}
+MEASURED = FIGURES | {"basis", "excluded", "served_models"}
+"""The fields of a grant that the ledger keeps together, as JSON."""
 
 
 class Scope(BaseModel):
@@ -39,9 +42,15 @@ class Scope(BaseModel):
     def key(self) -> tuple[object, ...]:
         return *self.place, self.rank
 
+    @property
+    def unnamed(self) -> Self:
+        """A judge is its version, so renaming it escapes nothing."""
+        return self.changed(judge="")
+
     def holds(self, other: "Scope") -> bool:
         """Whether the other's slice lies within this one's, for the same judge version and criterion."""
-        return self.subject == other.subject and set(_folded(self.slice)) <= set(_folded(other.slice))
+        same = (self.judge_version, self.criterion) == (other.judge_version, other.criterion)
+        return same and set(_folded(self.slice)) <= set(_folded(other.slice))
 
     def changed(self, **fields: object) -> Self:
         return self.model_copy(update=fields)
@@ -81,6 +90,12 @@ class Grant(Standing):
     false_pass: Figure | None
     false_block: Figure | None
     coverage: Figure | None
+    basis: int | None = None
+    """The clusters with a labelled failure (for pairs, with a label) when its limits were last met."""
+    excluded: int = 0
+    """Doubtful items that a named person has set aside."""
+    served_models: tuple[str, ...] = ()
+    """The models that answered when it was measured, as the provider names them."""
 
 
 class Refusal(Scope):
@@ -102,7 +117,7 @@ class Revocation(Scope):
 
 
 def revocation_of(scope: Scope, revocations: Iterable[Revocation]) -> Revocation | None:
-    return next((found for found in revocations if found.holds(scope) and found.rank <= scope.rank), None)
+    return next((act for act in revocations if act.holds(scope) and act.rank <= scope.rank), None)
 
 
 def _folded(part: Mapping[str, str]) -> tuple[tuple[str, str], ...]:

@@ -10,6 +10,7 @@ from requal.records.audit import Audit, JudgeSummary
 from requal.records.decisions import Result
 from requal.records.figures import CommonError, Ranking
 from requal.report.choosing import advise
+from requal.stats.looks import FREE_TRIES
 from requal.wording import counted, percent, slice_name
 
 USES: dict[Role, str] = {
@@ -76,7 +77,12 @@ def _headline(judges: Sequence[Result], *, named: bool) -> str:
 
 def _answer(parts: Sequence[Result], ranking: Ranking | None) -> JudgeSummary:
     pooled, slices = parts[0], parts[1:]
-    details = [*_held_back(pooled), *_ranking_details(ranking), *_slice_details(pooled, slices)]
+    details = [
+        *_held_back(pooled),
+        *_verdict_details(pooled),
+        *_ranking_details(ranking),
+        *_slice_details(pooled, slices),
+    ]
     headline = f"supports {role_name(pooled.role)}{' only' if pooled.role == 'exploration' else ''}"
     if (rate := pooled.false_pass).value is not None:
         headline += f"; it passes {percent(rate.value)} of failures (at most {percent(rate.upper)})"
@@ -93,7 +99,7 @@ def holds_back(result: Result) -> str:
         return ""
     decision = result.decisions[result.next_role]
     status = "failed" if decision.outcome == "not_qualified" else "undecided"
-    return "; ".join([part.reason for part in decision.requirements if part.status == status][:2])
+    return "; ".join([part.explanation for part in decision.requirements if part.status == status][:2])
 
 
 def _held_back(result: Result) -> Iterator[str]:
@@ -104,10 +110,18 @@ def _held_back(result: Result) -> Iterator[str]:
     yield f"{opening} {role_name(role)}: {holds_back(result)}."
     if decision.more_labels:
         yield f"About {counted(decision.more_labels, 'more label')} would likely settle it."
-    elif decision.outcome == "inconclusive" and any(part.leaning for part in decision.requirements):
+    elif decision.outcome == "inconclusive" and any(p.leaning and not p.remedy for p in decision.requirements):
         yield "It is too close to the limit for labels to settle it."
     if any(decision.provisional for decision in result.decisions.values()):
         yield "The figures are provisional until the labelled failures have grown by half."
+
+
+def _verdict_details(result: Result) -> Iterator[str]:
+    if skipped := result.support.not_asked:
+        yield f"It was not asked about {counted(skipped, 'labelled item')}, and its figures leave them out."
+    if result.changed_verdicts:
+        changed = f"{counted(result.changed_verdicts, 'verdict')} changed under this version"
+        yield f'{changed}, and the worst of each counts. If the judge itself has changed, give it a new "version:".'
 
 
 def _error_details(audit: Audit, answer: JudgeSummary) -> Iterator[str]:
@@ -159,12 +173,29 @@ def _listed(parts: Sequence[Result]) -> str:
     return f"{names} and {len(parts) - LISTED_SLICES} more" if len(parts) > LISTED_SLICES else names
 
 
+def _tries_note(result: Result) -> str:
+    tried = f"{result.tries} judge versions were tried on the labels of {result.criterion}, under any name"
+    if result.tries > FREE_TRIES:
+        factor = f"alpha times {FREE_TRIES}/{result.tries}"
+        return f"{tried}. One may pass by luck, so a new grant needs tighter bounds ({factor})."
+    return f"{tried}. Past {FREE_TRIES} a new grant needs tighter bounds, so tune on the development split."
+
+
 def _label_notes(audit: Audit, pooled: Result) -> Iterator[str]:
     support = pooled.support
     if support.unknown:
         yield f'{counted(support.unknown, "item")} labelled "cannot tell" enter no estimate.'
     if support.unresolved:
         yield f"{counted(support.unresolved, 'item')} on which the labellers disagree enter no estimate."
+    if support.doubtful:
+        doubtful = f"{counted(support.doubtful, 'item')} without a usable label may be the hard ones"
+        yield f"{doubtful}, so a role also needs its limit met if each that the judge passed is a failure."
+    if support.excluded:
+        yield f"{counted(support.excluded, 'doubtful item')} excluded by a named person enter no estimate."
+    if support.set_apart:
+        yield f"{counted(support.set_apart, 'label')} enter no estimate, as a copy of the item is in development."
+    if pooled.tries > 1:
+        yield _tries_note(pooled)
     if support.stale:
         yield f"{counted(support.stale, 'stale label')} enter no estimate: the text or the rubric has changed since."
     if support.selection_unknown:

@@ -27,7 +27,3 @@ def run_notes(grading: Grading, items: dict[str, Any], labels: dict[str, Any]) -
         yield f"{counted(items['n_unsealed'], 'item')} of an acceptance source keep the split that they first got."
     if grading.space.project.settings.high_risk and not items["n_high_risk"]:
         yield "No item matches high_risk. Check its value against the data."
-    for row in grading.space.db.rows("ledger/versions_tried"):
-        if row["n_versions"] > 1 and (row["judge"], row["criterion"]) in grading.versions:
-            tried = f"{row['n_versions']} versions of {row['judge']} were tried on the labels of {row['criterion']}"
-            yield f"{tried}. Each try makes a lucky pass more likely, so tune on the development split."

@@ -172,18 +172,21 @@ LEDGER = Table(
     {
         "event": (
             "VARCHAR",
-            "look, grant, proposal, approval, renewal, update, suspension, expiry, replacement, revocation or "
+            "try, look, grant, proposal, approval, renewal, update, suspension, expiry, replacement, revocation or "
             "reinstatement",
         ),
         "judge": ("VARCHAR", "The judge's name"),
         "judge_version": ("VARCHAR", "Its version"),
         "criterion": ("VARCHAR", "The criterion"),
         "slice": ("VARCHAR", "The slice as JSON; {} when pooled"),
-        "role": ("VARCHAR", "The role"),
+        "role": ("VARCHAR", "The role. A try has none"),
         "look": ("INTEGER", "k, for the k-th counted look"),
         "support": ("BIGINT", "The labelled failures (for pairs, the labels) at that look"),
         "outcome": ("VARCHAR", "met, failed or undecided: what the labels showed at that look"),
         "label_set": ("VARCHAR", "A hash of the labels used"),
+        "asked_set": ("VARCHAR", "A hash of the items that were labelled or doubtful at that look"),
+        "doubtful": ("BIGINT", "How many were doubtful"),
+        "question": ("VARCHAR", "For a try, a hash of the criterion's question"),
         "policy": ("VARCHAR", "A hash of the policy"),
         "run": ("VARCHAR", "The run that recorded it"),
         "state": ("VARCHAR", "The grant's after the event: live, awaiting_approval, suspended, expired or replaced"),
@@ -191,7 +194,7 @@ LEDGER = Table(
         "reason": ("VARCHAR", "Why it ended, or the reason that a person gave"),
         "approver": ("VARCHAR", "Who approved the grant, if it needed that"),
         "synthetic": ("BOOLEAN", "Whether it rests on synthetic data"),
-        "figures": ("VARCHAR", "Its false_pass, false_block and coverage, as JSON"),
+        "figures": ("VARCHAR", "Its false_pass, false_block and coverage, and what they rest on, as JSON"),
         "actor": ("VARCHAR", "The person who approved, revoked or reinstated"),
         "acted_at": ("TIMESTAMP", "When they did, in UTC"),
         **_WRITTEN,

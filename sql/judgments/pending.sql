@@ -1,13 +1,14 @@
--- Grain: one row per item that one judge has yet to grade: those of $split if it is given, else those with a label,
--- stale ones included, since they are about to be labelled again. Qualification items come first.
+-- Grain: one row per item that one judge has yet to grade: those of $split if it is given, else those that are
+-- doubtful or have a label, stale ones included, since they are about to be labelled again. Qualification comes first.
 with wanted as (
     select population.revision, population.high_risk, population.split, versions.criterion
     from population
     inner join versions on versions.judge = $judge
     left join (select * from labels where claim is null) as labels
         on population.item = labels.item and versions.criterion = labels.criterion
+    left join doubtful on population.item = doubtful.item and versions.criterion = doubtful.criterion
     where case
-        when $split::varchar is null then population.split <> 'acceptance' and labels.item is not null
+        when $split::varchar is null then population.split <> 'acceptance' and coalesce(labels.item, doubtful.item) is not null
         else population.split = $split and (labels.label <> 'abstain' or not $labelled)
     end
 ),

@@ -1,7 +1,11 @@
--- Grain: one row per judge version, criterion, slice and role that has had a counted look.
+-- Grain: one row per judge version, criterion, slice and role that has had a counted look, the newest last.
 select
-    judge, judge_version, criterion, slice, role,
-    arg_max({'look': look, 'support': support, 'outcome': outcome, 'label_set': label_set}, part) as last
+    judge_version, criterion, slice, role,
+    arg_max(
+        struct_pack(look, support, outcome, label_set, asked_set, doubtful),
+        (part, look)
+    ) as last
 from ledger
 where event = 'look'
-group by judge, judge_version, criterion, slice, role
+group by judge_version, criterion, slice, role
+order by max(part)

@@ -13,6 +13,7 @@ packed as (
     inner join codes using (judge, verdict)
     where trial = 0
     group by case_id
+    having count(*) = len($judges)
 ),
 
 members as materialized (

@@ -1,8 +1,8 @@
 -- Grain: one row per slice, unit, label, verdict and weight, for one judge and criterion.
 -- Clusters with the same contents are one unit with several copies, so a million independent items are a few rows.
 with members as not materialized (
-    select slice_members.slice_id, focused.cluster, focused.label, focused.verdict, focused.weight
-    from focused
+    select slice_members.slice_id, tallied.cluster, tallied.label, tallied.verdict, tallied.weight
+    from tallied
     inner join slice_members using (segment)
 ),
 

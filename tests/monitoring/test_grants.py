@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import requal
+from requal.authority.requirements import RULES
 from support.monitoring import START, day, edit, events, model_project, state
 from support.projects import command, command_json, files_in, make_project, stored, sums, write_csv
 
@@ -110,7 +111,7 @@ def test_a_grant_takes_the_sentinel_once_and_a_rerun_is_free(tmp_path, flows, pr
 
 def test_release_blocking_waits_for_an_approver(tmp_path, flows, provider, monkeypatch):
     # The probes and the ranking are tested elsewhere. Here only the labels decide.
-    monkeypatch.setattr("requal.authority.roles.conditions", lambda *_: [])
+    monkeypatch.setattr("requal.authority.requirements.RULES", [rule for rule in RULES if rule.in_look])
     project = model_project(tmp_path, provider)
     flows.run(project, START)
     with pytest.raises(requal.InputError, match="does not support release_blocking"):

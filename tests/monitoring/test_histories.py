@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from requal.authority.conditions import JudgeContext
 from requal.authority.granting import CheckStatus, Granting
+from requal.authority.requirements.grounds import JudgeContext
 from requal.authority.roles import Decider
 from requal.config.policy import Policy
 from requal.measures.rates import slice_measures
@@ -20,7 +20,7 @@ NAMES = {"judge": "mini", "judge_version": "1", "criterion": "correct", "design"
 @pytest.fixture(autouse=True)
 def without_forecasts(monkeypatch):
     """Forecasting the labels still needed decides nothing, and takes time."""
-    monkeypatch.setattr("requal.authority.requirements.growth_until", lambda settled: None)
+    monkeypatch.setattr("requal.authority.requirements.forecast.growth_until", lambda settled: None)
 
 
 def figures_of(counts):
@@ -43,7 +43,7 @@ def first_grant(random, batches, *, false_pass, false_block, failures, runs=1):
         for _ in range(runs):
             decider = Decider(POLICY, looks)
             (result,) = decider.decide([figures], {("mini", "correct"): JudgeContext()})
-            looks |= decider.taken
+            looks |= {key: look for key, (_, look) in decider.taken.items()}
             if Granting(POLICY, now, "run", False).change(None, result, "monitoring", CheckStatus(now), revoked=False):
                 return number
     return None

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 import requal
-from requal.authority.conditions import JudgeContext, conditions
+from requal.authority.requirements import requirements
+from requal.authority.requirements.grounds import Grounds, JudgeContext
 from requal.config.policy import Policy
 from requal.records.decisions import ProbeResult
 from support.probing import CRITERION, JUDGES, SOURCE, by_name, python_judges, quiz, quiz_project
@@ -93,8 +94,8 @@ def test_what_each_outcome_asks_of_a_role_by_itself(first_run, probe, state, opt
     changed = ProbeResult(judge="fair", criterion="correct", probe=probe, threshold=0, reason="so", **state)
     known = JudgeContext(recorded=False, probes=list((of(audit, "fair") | {probe: changed}).values()))
     for role, expected in (("optimization", optimization), ("release_blocking", release)):
-        found = {part.status for part in conditions(role, audit.result("fair"), [], known, Policy.default())}
-        assert found | {"met"} == {"met", expected}
+        grounds = Grounds(role, audit.result("fair"), [], known, Policy.default(), 0.025, 0.0125)
+        assert {part.status for part in requirements(grounds, in_look=False)} | {"met"} == {"met", expected}
 
 
 def test_a_spent_budget_leaves_probes_pending_and_the_next_day_finishes_them(tmp_path):

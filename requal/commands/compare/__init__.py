@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Literal
 
-from requal.authority.conditions import JudgeContext
+from requal.authority.requirements.grounds import JudgeContext
 from requal.authority.roles import Decider
 from requal.commands.compare.clusters import with_blank_clusters_joined
 from requal.commands.compare.evidence import table_evidence

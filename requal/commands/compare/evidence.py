@@ -5,7 +5,7 @@ import pyarrow as pa
 from requal.commands.compare.layout import Layout
 from requal.errors import InputError, quoted
 from requal.ingest.words import constant, filled_out
-from requal.measures.evidence import Evidence, Subject
+from requal.measures.evidence import Evidence, Subject, outcome_rows
 from requal.readers.tables import ROW
 from requal.scale import Scale
 from requal.store.database import Database
@@ -40,6 +40,7 @@ def table_evidence(db: Database, rows: pa.Table, scale: Scale, layout: Layout) -
     db.fill("verdicts", "compare/table_verdicts")
     subjects = _subjects(db, layout, criterion)
     scales = dict.fromkeys((subject.criterion for subject in subjects), scale)
+    db.supply("outcomes", outcome_rows(scales))
     return Evidence(db, scales, subjects, layout.slices)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
-from itertools import combinations
 from pathlib import Path
 
 from requal.authority.gate import Gate, answer, scope_of

@@ -1,0 +1,63 @@
+"""The headline limit again, on the items that people's habits would otherwise keep out of the figures."""
+
+from collections.abc import Iterator
+
+from requal.authority.requirements import forecast
+from requal.authority.requirements.grounds import Grounds, finding
+from requal.authority.requirements.labels import ADJUDICATE
+from requal.authority.requirements.rates import ROUNDING
+from requal.records.base import Measure
+from requal.records.decisions import Requirement
+from requal.wording import counted, percent
+
+SIDE_ALPHA = 0.2
+"""A side check is one-sided at 80%: the main check has spent the rest of the caution already."""
+
+
+def doubtful(grounds: Grounds) -> Iterator[Requirement]:
+    if measure := grounds.figures.stressed:
+        count = counted(grounds.figures.support.doubtful, "doubtful item")
+        yield from _side_check(grounds, measure, f"if the worst is true of {count}", ADJUDICATE)
+
+
+def former_items(grounds: Grounds) -> Iterator[Requirement]:
+    if measure := grounds.figures.with_former:
+        opening = "counting the labelled items that have since left, changed or been copied to development"
+        remedy = 'bring them back with "retain: true" on the source, or give the judge a new "version" to start afresh'
+        yield from _side_check(grounds, measure, opening, remedy)
+
+
+def never_shown(grounds: Grounds) -> Iterator[Requirement]:
+    """A judge that was edited after its errors were shown may have been fitted to them."""
+    if measure := grounds.figures.never_shown:
+        opening = "it was edited after disagreements were shown, and on the items never shown"
+        alpha = grounds.alpha if grounds.role == "release_blocking" else SIDE_ALPHA
+        for requirement in _side_check(grounds, measure, opening, 'add labels with "requal sample"', alpha):
+            if measure.lower is not None and requirement.limit is not None and measure.lower > requirement.limit:
+                requirement.status, requirement.leaning = "failed", None
+                requirement.remedy = 'mend it on the development split with "requal try"'
+            yield requirement
+
+
+def _side_check(
+    grounds: Grounds, measure: Measure, opening: str, remedy: str, alpha: float = SIDE_ALPHA
+) -> Iterator[Requirement]:
+    limits, pairs = grounds.limits, grounds.figures.design == "pairwise"
+    limit = limits.false_pass if not pairs else None if limits.agreement is None else round(1 - limits.agreement, 10)
+    if limit is None:
+        return
+    if (rate := measure.rate) is None:
+        yield finding("undecided", f"{opening} there is nothing to measure it on", limit=limit, remedy=remedy)
+        return
+    counts = f"{measure.numerator:,} of {measure.denominator:,}"
+    words = f"is wrong on {counts} pairs" if pairs else f"passes {counts} failures"
+    upper = rate.upper(alpha)
+    reason = f"{opening} it {words} ({percent(rate.value)}, at most {percent(upper)}; limit {percent(limit)})"
+    if upper <= limit:
+        yield finding("met", reason, limit=limit)
+    elif rate.value > limit + ROUNDING:
+        yield finding("undecided", reason, limit=limit, leaning="failed", remedy=remedy)
+    else:
+        factor = forecast.growth_until(lambda factor: rate.grown(factor).upper(alpha) <= limit)
+        more = forecast.extra_labels(grounds.figures.support.labelled, factor)
+        yield finding("undecided", reason, limit=limit, leaning="met", more_labels=more, remedy=remedy)

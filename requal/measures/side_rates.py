@@ -1,0 +1,36 @@
+"""The headline rate again, on other sets of items than the labelled ones that stand.
+
+For pairs, which have no false passes, it is the share on which the judge and the label differ.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from requal.measures.evidence import Evidence, Subject
+from requal.measures.rates import error_share
+from requal.records.base import Measure
+from requal.records.figures import Support
+from requal.store.queries import query
+
+
+def side_rates(evidence: Evidence, subject: Subject, supports: Mapping[int, Support]) -> dict[int, dict[str, Measure]]:
+    """By slice, the fields of `Figures` that apply: `stressed`, `with_former` and `never_shown`."""
+    scale, db = evidence.scales[subject.criterion], evidence.focus(subject)
+    rates: dict[int, dict[str, Measure]] = {slice_id: {} for slice_id in supports}
+
+    def add(path: str, slices: Mapping[int, Support], **params: object) -> None:
+        name = query(path).name
+        db.fill("tallied", path, **params)
+        for slice_id, tally in evidence.tallies(slices).items():
+            heaviest = float((tally.weight / tally.count).max(initial=tally.max_weight))
+            rates[slice_id][name] = error_share(replace(tally, max_weight=heaviest), scale)
+
+    if doubtful := {slice_id: support for slice_id, support in supports.items() if support.doubtful}:
+        evidence.focus_doubts(subject)
+        add("measures/stressed", doubtful)
+    if subject.has_former:
+        evidence.focus_doubts(subject)
+        add("measures/with_former", supports, **subject.scope, pairwise=scale.design == "pairwise")
+    if subject.is_mended:
+        add("measures/never_shown", supports, **subject.scope)
+    return rates

@@ -1,0 +1,9 @@
+-- Grain: one row per case that `tally` is to count, for one judge and criterion. `label` and `verdict` are positions.
+-- Filled from focused_cases, stressed, with_former or never_shown.
+create table tallied (
+    cluster ubigint,
+    segment ubigint,
+    weight double,
+    label tinyint,
+    verdict tinyint
+)

@@ -1,0 +1,42 @@
+-- Grain: one row per text and criterion that was labelled in the qualification split since $since and is measured no
+-- more: its item left the sources or was edited, or a copy of it lies in development. The label is null if in doubt.
+with answers as (
+    select annotations.*
+    from annotations
+    inner join criteria on annotations.criterion = criteria.id
+    anti join (select revision from population where not touches_development) using (revision)
+    semi join (select revision from items where split = 'qualification') using (revision)
+    where label is not null and kind <> 'model' and purpose <> 'review' and labelled_at >= $since
+        and (criterion_version = criteria.version or rubric_version >= criteria.labels_from)
+    qualify row_number() over (partition by revision, criterion, claim, annotator, purpose order by part desc) = 1
+),
+
+votes_cast as (
+    select item, revision, criterion, claim, label, count(*) as n, max(part) filter (purpose = 'adjudication') as ruled_in
+    from answers
+    where purpose <> 'exclusion'
+    group by item, revision, criterion, claim, label
+),
+
+settled as (
+    select
+        item, revision, criterion,
+        nullif(
+            coalesce(arg_max(label, ruled_in), case when 2 * max(n) > sum(n) then arg_max(label, n) end), 'abstain'
+        ) as label
+    from votes_cast
+    group by item, revision, criterion, claim
+),
+
+rolled_up as (
+    select
+        item, revision, criterion,
+        case when bool_or(label = 'fail') then 'fail' when count(label) = count(*) then min(label) end as label
+    from settled
+    group by item, revision, criterion
+)
+
+select * from rolled_up
+where label is not null or (revision, criterion) not in (
+    select (revision, criterion) from annotations where purpose = 'exclusion'
+)

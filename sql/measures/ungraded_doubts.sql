@@ -1,0 +1,1 @@
+select count(*) as n_ungraded from focused_doubts where ungraded
