@@ -1,4 +1,4 @@
-"""`requal gate`, `status`, `approve` and `revoke`."""
+"""`requal gate`, `status`, `approve`, `revoke` and `unseal`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +8,7 @@ import click
 
 import requal
 from requal.cli import options
-from requal.wording import slice_name
+from requal.wording import counted, slice_name
 
 if TYPE_CHECKING:
     from requal.commands.status import Status
@@ -21,8 +21,8 @@ part = click.option(
 
 
 def signed(command: Callable[..., None]) -> Callable[..., None]:
-    command = click.option("--reason", required=True, metavar="TEXT", help="Why, for the ledger.")(command)
-    return click.option("--by", required=True, metavar="NAME", help="Who, for the ledger.")(command)
+    command = click.option("--reason", required=True, metavar="TEXT", help="Why, for the record.")(command)
+    return click.option("--by", required=True, metavar="NAME", help="Who, for the record.")(command)
 
 
 @click.command()
@@ -93,6 +93,23 @@ def revoke(project: Path, as_json: bool, **asked: Any) -> None:
     requal revoke --judge mini --by ada --reason "passes invented citations"
     """
     _print_status(requal.revoke(project, **asked), as_json)
+
+
+@click.command()
+@options.project
+@signed
+@options.as_json
+def unseal(project: Path, by: str, reason: str, as_json: bool) -> None:
+    """Let reports list the sealed half too. It is logged, and a judge edited afterwards needs newer labels.
+
+    \b
+    requal unseal --by ada --reason "checking the labels for mistakes"
+    """
+    from requal.cli.printing import print_lines
+
+    done = requal.unseal(project, by=by, reason=reason)
+    told = f'Unsealed {counted(done.items, "labelled item")}. The next "requal run" lists their disagreements.'
+    print_lines(done, [told, "A judge that is edited from now on needs newer labels."], as_json=as_json)
 
 
 def _print_status(found: "Status", as_json: bool) -> None:

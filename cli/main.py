@@ -72,6 +72,7 @@ for command in (
     authority.status,
     authority.approve,
     authority.revoke,
+    authority.unseal,
     monitoring.nightly,
     monitoring.ladder_change,
     monitoring.backfill,

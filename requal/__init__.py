@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from requal.commands.score import score as score
     from requal.commands.status import status as status
     from requal.commands.try_judge import try_judge as try_judge
+    from requal.commands.unseal import unseal as unseal
     from requal.commands.write_report import write_report as write_report
     from requal.deployments.launch import serve as serve
     from requal.errors import InputError as InputError
@@ -71,6 +72,7 @@ _MODULES = {
     "status": "commands.status",
     "approve": "commands.approve",
     "revoke": "commands.revoke",
+    "unseal": "commands.unseal",
     "nightly": "flows.launch",
     "ladder_change": "flows.launch",
     "backfill": "flows.launch",

@@ -8,6 +8,7 @@ from requal.config.rubric import Criterion
 from requal.errors import InputError, quoted
 from requal.grading.freezing import freeze
 from requal.grading.grading import Grading
+from requal.grading.seal import note_examples
 from requal.judges.versions import is_recorded
 from requal.pipeline.inputs import Inputs
 from requal.probes.bench import Bench, Caller, job_for
@@ -61,6 +62,7 @@ def probe(
                     _fill_grid(grading, probed, each, callers)
                 bench = Bench(grading, probed, each, callers[judge], retry_errors=retry_errors)
                 results += run_suite(bench, chosen, asked_for=bool(names))
+            note_examples(space, results)
             stop = next((str(caller.stop) for caller in callers.values() if caller.stop), None)
             return Probed(
                 judge=judge,

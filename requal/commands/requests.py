@@ -22,9 +22,8 @@ def requests(project: Folder = ".", *, judge: str, id: str | None = None, system
         criteria = space.project.criteria_of(space.project.judge(judge))
         item = space.db.first("items/by_id", id=id, system=system)
         if not item:
-            raise InputError(
-                f"no item outside the acceptance split has the id {quoted(id)}.", "Check --id and --system."
-            )
+            cause = f"no item that may be shown has the id {quoted(id)}."
+            raise InputError(cause, "Check --id and --system: sealed and acceptance items are never shown.")
         job = Job(
             item["revision"],
             space.contents([item["revision"]])[item["revision"]],

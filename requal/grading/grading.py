@@ -140,8 +140,10 @@ class Grading:
 
     def why_ungraded(self, judge: str, split: Split) -> str:
         """A sentence that may quote an item, or nothing if no call was tried."""
-        rows = self.space.db.rows("judgments/undelivered", judge=judge, split=split)
-        return "".join(f"For the item {quoted(row['id'])}: {row['error']}." for row in rows)
+        row = self.space.db.first("judgments/undelivered", judge=judge, split=split)
+        if row and row["is_sealed"]:
+            return 'They were for sealed items. "requal sql" has the cause, in the error column of judgments.'
+        return f"For the item {quoted(row['id'])}: {row['error']}." if row else ""
 
     def _record(self, reading: Reading, version: str) -> None:
         limits, criterion = {}, self.space.project.criteria[reading.criterion]

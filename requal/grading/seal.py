@@ -4,10 +4,11 @@ People mend a judge from the errors that they see, so those items cannot vouch f
 parts of `showings` and never by the clock. All of this needs the labels resolved and the store's lock.
 """
 
-from collections.abc import Collection, Iterable
-from typing import Any, Literal
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 from requal.judges.versions import instructions_digest, judge_versions
+from requal.records.decisions import ProbeResult
 from requal.store.history import manifests
 from requal.store.tables import INSTRUCTIONS, SHOWINGS
 from requal.store.workspace import Workspace
@@ -43,10 +44,31 @@ def note_listed(space: Workspace, criteria: Collection[str]) -> None:
     _note_displayed(space, "report")
 
 
-def note_shown(space: Workspace, shown: Iterable[tuple[str, str]], occasion: Literal["probe", "review"]) -> None:
-    """Each of `shown` is a revision and a criterion."""
-    space.db.supply("displayed", ({"revision": revision, "criterion": criterion} for revision, criterion in shown))
-    _note_displayed(space, occasion)
+def note_examples(space: Workspace, probes: Collection[ProbeResult]) -> None:
+    for criterion in dict.fromkeys(probe.criterion for probe in probes if probe.examples):
+        ids = [example.id for probe in probes if probe.criterion == criterion for example in probe.examples]
+        space.db.fill("displayed", "seal/named_items", criterion=criterion, ids=ids)
+        _note_displayed(space, "probe")
+
+
+def note_reviewed(space: Workspace, entries: Iterable[Mapping[str, object]]) -> None:
+    """Each entry of the review packet has a `revision` and a `criterion`."""
+    space.db.supply("displayed", entries)
+    _note_displayed(space, "review")
+
+
+def sealed_among(space: Workspace, revisions: Iterable[str]) -> frozenset[str]:
+    space.db.supply("wanted_revisions", ({"revision": revision} for revision in revisions))
+    return frozenset(row["revision"] for row in space.db.rows("seal/sealed_revisions"))
+
+
+def lift_seal(space: Workspace, by: str, reason: str) -> bool:
+    """Unseal the items that have labels now, which then count as shown. Returns whether there were any."""
+    if not space.db.first("seal/seal_overview")["n_sealed"]:
+        return False
+    note_listed(space, space.project.criteria)
+    space.append(SHOWINGS, space.db.build("seal/to_unseal", actor=by, reason=reason))
+    return True
 
 
 def _note_displayed(space: Workspace, occasion: str) -> None:

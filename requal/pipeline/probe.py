@@ -10,6 +10,7 @@ from requal.authority.stored import decide_store
 from requal.config.project import Project
 from requal.files import atomic
 from requal.grading.grading import Grading
+from requal.grading.seal import note_examples
 from requal.grading.stops import Stops, catching_stop
 from requal.judges.jobs import Job
 from requal.measures.stored import measure_store
@@ -52,6 +53,7 @@ def probe_judge(
             waiting = _waiting(project, name, stopped=stopped, due=(name, criterion.id) in due)
             bench = Bench(grading, judge, criterion, None if waiting else caller, retry_errors=retry_errors)
             results += run_suite(bench, probes, waiting=waiting)
+        note_examples(grading.space, results)
         if caller.stop:
             raise caller.stop
     return results, stops

@@ -14,7 +14,7 @@ from requal.monitoring.trends import trends
 from requal.pipeline.decide import Decided
 from requal.pipeline.ingest import Ingested
 from requal.probes.cautions import cautions
-from requal.records.audit import PrivateDetail, RunAudit
+from requal.records.audit import PrivateDetail, RunAudit, Unsealing
 from requal.records.decisions import ProbeResult
 from requal.records.figures import Metrics
 from requal.records.lock import standings
@@ -23,6 +23,7 @@ from requal.report.next_steps import evidence_steps, grant_steps, resuming_steps
 from requal.report.notes import run_notes
 from requal.report.run_files import FlowName, write_run
 from requal.report.saved import report_path, write_reports
+from requal.report.seal_notes import seal_notes
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ def _audit(grading: Grading, run_id: str, made: Qualified, flow: FlowName) -> Ru
     space, settings, decided = grading.space, grading.space.project.settings, made.decided
     items, labels, grants = space.overview(), space.db.first("labels/label_overview"), list(standings(space.lock))
     files = [file.name for file in made.items.files] + [source.path for source in settings.labels]
+    sealed = space.db.first("seal/seal_overview")["n_sealed"]
+    unsealings = [Unsealing(**row) for row in space.db.rows("seal/unsealings")]
     return RunAudit(
         name=settings.name,
         run=run_id,
@@ -68,7 +71,7 @@ def _audit(grading: Grading, run_id: str, made: Qualified, flow: FlowName) -> Ru
         results=decided.results,
         probes=made.probes,
         cautions=list(cautions(space.project)),
-        notes=list(run_notes(grading, items, labels)),
+        notes=[*run_notes(grading, items, labels), *seal_notes(sealed, unsealings)],
         next_steps=[
             *grant_steps(grants, decided.checks, too_old(made.label_ages, settings.policy)),
             *resuming_steps(decided.results, made.stops),
@@ -81,6 +84,8 @@ def _audit(grading: Grading, run_id: str, made: Qualified, flow: FlowName) -> Ru
         alerts=decided.alerts,
         bridges=bridges(grading),
         trends=trends(grading, run_id, decided.results, nightly=flow == "nightly"),
+        sealed=sealed,
+        unsealings=unsealings,
         **made.metrics.findings,
     )
 

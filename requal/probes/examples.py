@@ -14,8 +14,8 @@ def example(before: Case, after: Case, was: str, now: str, error: str | None) ->
     first, second = _parts(before), _parts(after)
     names = [name for name in first | second if name in ANSWERS or first.get(name) != second.get(name)]
     shown = [[f"{name}: {_short(parts.get(name, ''))}" for name in names] for parts in (first, second)]
-    # An error may quote the item, so it goes where item text goes.
-    shown[now == "error"] += [f"error: {_short(error)}"] if error else []
+    if error:  # It may quote the item, so it goes where item text goes.
+        shown[now == "error"].insert(0, f"error: {_short(error)}")
     texts = {"before": "\n".join(shown[0]), "after": "\n".join(shown[1])}
     return ProbeExample(id=before.id, verdict_before=was, verdict_after=now, **texts)
 

@@ -56,15 +56,19 @@ class Experiment:
         db.build("probes/probe_steps", repeats=self._repeats, criterion=self._bench.criterion.id)
 
         arms = {(row["probe"], row["arm"]): self._arm(row) for row in db.rows("probes/effects")}
-        for row in db.rows("probes/probe_examples", most=EXAMPLES):
+        shown = {"most": EXAMPLES, "sealed": sorted(self._sample.sealed)}
+        for row in db.rows("probes/probe_examples", **shown):
             found = self._example(row["contrast"], row["verdict_before"], row["verdict_after"], row["error"])
             arms[row["probe"], row["arm"]].examples.append(found)
-        for row in db.rows("probes/failures", most=EXAMPLES):
+        failed: set[tuple[str, str]] = set()
+        for row in db.rows("probes/failures", **shown):
             key, on_control = (row["probe"], row["arm"]), row["is_control"]
-            if not arms[key].failures:  # Failures on the change come first, if there are any.
+            if key not in failed:  # Failures on the change come first, if there are any.
+                failed.add(key)
                 arms[key] = replace(arms[key], control_failed=on_control)
-            verdicts = row["verdict_before"], row["verdict_after"]
-            arms[key].failures.append(self._example(row["contrast"], *verdicts, row["error"], control=on_control))
+            if not row["is_sealed"]:
+                verdicts = row["verdict_before"], row["verdict_after"]
+                arms[key].failures.append(self._example(row["contrast"], *verdicts, row["error"], control=on_control))
         by_probe: dict[str, list[Arm]] = {}
         counts = {probe.name: probe.counts for probe, _, _ in self._contrasts}
         for (name, _), arm in arms.items():
@@ -126,7 +130,8 @@ class Experiment:
         calls, dissents, errors = (sum(item[name] for item in items) for name in ("calls", "dissents", "errors"))
         split = [item for item in items if item["dissents"]]
         details = {"moved": float(len(split)), "calls": float(calls), "dissent": dissents / (calls or 1)}
-        examples = [self._example(item["contrast"], item["majority"], item["minority"]) for item in split[:EXAMPLES]]
+        shown = [item for item in split if self._contrasts[item["contrast"]][1].revision not in self._sample.sealed]
+        examples = [self._example(item["contrast"], item["majority"], item["minority"]) for item in shown[:EXAMPLES]]
         failed = errors / (calls or 1)
         return replace(arm, effect=effect, room=arm.clusters, errors=failed, details=details, examples=examples)
 

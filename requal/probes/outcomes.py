@@ -33,10 +33,10 @@ def unmeasured(
 
 def unanswered(bench: Bench, probe: Probe, sample: ProbeSample) -> ProbeResult:
     """For a judge that gave no verdict on any item as it is."""
-    case = sample.cases[0]
-    shown = example(case, case, "error", "error", bench.errors.get((case.revision, sample.variant)))
+    cases = [case for case in sample.cases if case.revision not in sample.sealed][:1]
+    shown = [example(case, case, "error", "error", bench.errors.get((case.revision, sample.variant))) for case in cases]
     reason = f"the judge gave no verdict on any of {counted(len(sample.cases), 'unchanged item')}"
-    return unmeasured(bench, probe, "errored", reason, MEND, examples=[shown])
+    return unmeasured(bench, probe, "errored", reason, MEND, examples=shown)
 
 
 def concluded(bench: Bench, probe: Probe, sample: ProbeSample, arms: Sequence[Arm]) -> ProbeResult:

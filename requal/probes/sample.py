@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 from typing import Any
 
 from requal.grading.freezing import shown_examples
+from requal.grading.seal import sealed_among
 from requal.judges.called import pair_order
 from requal.judges.jobs import Job
 from requal.probes.bench import Bench, job_for
@@ -29,6 +30,8 @@ class ProbeSample:
     variant: str
     """The name under which its items are graded as they are, which also marks them as drawn."""
     cases: Sequence[Case]
+    sealed: frozenset[str]
+    """The revisions among them that count in an effect, but may not be its example."""
 
     @property
     def passing(self) -> float | None:
@@ -108,7 +111,8 @@ def _graded(bench: Bench, variant: str, rows: Sequence[Candidate]) -> ProbeSampl
     cases = _cases(bench, sorted(rows, key=lambda row: row["revision"]))
     bench.ask(job_for(case, variant) for case in cases)
     verdicts = (bench.answers.get((case.revision, variant, 0), case.verdict) for case in cases)
-    return ProbeSample(variant, [replace(case, verdict=verdict) for case, verdict in zip(cases, verdicts, strict=True)])
+    graded = [replace(case, verdict=verdict) for case, verdict in zip(cases, verdicts, strict=True)]
+    return ProbeSample(variant, graded, sealed_among(bench.space, (case.revision for case in cases)))
 
 
 def _cases(bench: Bench, rows: Sequence[Candidate]) -> list[Case]:

@@ -7,12 +7,13 @@ from requal.judges.user_code import describe, prints_to_stderr
 from requal.judges.versions import is_recorded
 from requal.probes.bench import Bench
 from requal.probes.catalogue import DRIFT, SELF_PREFERENCE, left_out
+from requal.probes.examples import example
 from requal.probes.experiment import Arm, Experiment
 from requal.probes.families import self_preference
 from requal.probes.outcomes import concluded, confirmed, is_over, unanswered, unmeasured
 from requal.probes.preconditions import Pairs, moved_check, reaches_judge
 from requal.probes.sample import FIRST, ProbeSample, first_sample, fresh_sample
-from requal.probes.shape import Probe
+from requal.probes.shape import Case, Contrast, Probe
 from requal.records.decisions import ProbeResult
 
 REPEATS = 5
@@ -74,10 +75,8 @@ def _prepared(bench: Bench, probe: Probe, sample: ProbeSample) -> Pairs | ProbeR
     if not sample.cases:
         reason = "there is no item outside the acceptance split"
         return unmeasured(bench, probe, "low_power", reason, "Add development or qualification items.")
-    try:
-        pairs = _pairs(probe, sample)
-    except Exception as error:
-        return unmeasured(bench, probe, "errored", f"the probe raised {describe(error)}", "Mend its function.")
+    if isinstance(pairs := _pairs(bench, probe, sample), ProbeResult):
+        return pairs
     if not pairs:
         return unmeasured(bench, probe, "skipped", f"it needs {probe.needs}", probe.remedy)
     if probe is not DRIFT and not reaches_judge(bench, pairs):
@@ -89,9 +88,25 @@ def _prepared(bench: Bench, probe: Probe, sample: ProbeSample) -> Pairs | ProbeR
     return pairs
 
 
-def _pairs(probe: Probe, sample: ProbeSample) -> Pairs:
+def _pairs(bench: Bench, probe: Probe, sample: ProbeSample) -> Pairs | ProbeResult:
+    """What a probe raises can quote the item, so the reason has only its type and an example has the rest."""
+    pairs: list[tuple[Case, Contrast]] = []
+    raised: list[tuple[Case, Exception]] = []
     with prints_to_stderr():
-        return [(case, contrast) for case in sample.cases for contrast in probe(case)]
+        for case in sample.cases:
+            try:
+                pairs += [(case, contrast) for contrast in probe(case)]
+            except Exception as error:
+                raised.append((case, error))
+    if not raised:
+        return pairs
+    shown = [
+        example(case, case, case.verdict, "error", describe(error))
+        for case, error in raised
+        if case.revision not in sample.sealed
+    ]
+    reason = f"the probe raised {type(raised[0][1]).__name__}"
+    return unmeasured(bench, probe, "errored", reason, "Mend its function.", examples=shown[:1])
 
 
 def _rerun(

@@ -115,6 +115,15 @@ class PrivateDetail(Record):
     text: str
 
 
+class Unsealing(Record):
+    """A person's choice to see the sealed items that had labels then."""
+
+    by: str
+    reason: str
+    time: str
+    items: int
+
+
 class RunAudit(Audit):
     run: str
     status: Literal["complete", "awaiting_labels", "incomplete"]
@@ -132,6 +141,9 @@ class RunAudit(Audit):
     alerts: list[Alert] = []
     bridges: list[Bridge] = []
     trends: list[Trend] = []
+    sealed: int = 0
+    """The labelled items that every figure counts and no list shows."""
+    unsealings: list[Unsealing] = []
 
     def redacted(self) -> Self:
         # The steps of an audit that was stored without this field can quote a provider.

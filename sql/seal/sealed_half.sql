@@ -1,20 +1,21 @@
 -- Grain: one row per qualification item of the half that a hash seals, unsealed since or not.
--- The hash is of the cluster that the oldest item of the cluster was first seen in, and takes no seed from the config.
+-- The hash is of the cluster as first seen, and takes no seed from the config. A cluster goes by its oldest item.
+-- An item that has changed cluster, or left the sources, also keeps the seal that it drew itself.
 -- Kept as a table.
 with first_sight as (
-    select item, min((part, cluster)) as seen from items group by item
+    select item, min((part, cluster)) as seen, min(cluster) <> max(cluster) as moved
+    from listings
+    where split = 'qualification'
+    group by item
 ),
 
-qualification as (
-    select item, cluster from population where split = 'qualification'
-),
-
-sealed_clusters as (
-    select cluster
-    from qualification
-    inner join first_sight using (item)
-    group by cluster
-    having uniform(0, 'seal', min(seen)[2]) < 0.5
+placed as (
+    select item, seen, moved, population.cluster, min(seen) over (partition by population.cluster) as oldest
+    from first_sight
+    left join population using (item)
 )
 
-select item from qualification semi join sealed_clusters using (cluster)
+select item
+from placed
+where (cluster is not null and uniform(0, 'seal', oldest[2]) < 0.5)
+    or ((moved or cluster is null) and uniform(0, 'seal', seen[2]) < 0.5)
