@@ -1,6 +1,6 @@
 -- Grain: one row per item and criterion that has a label, resolved, unresolved or stale.
 select
-    item, shown.id, shown.system, shown.split,
+    item, shown.id, shown.system, shown.split, shown.sealed,
     labels.criterion, labels.label, labels.resolution, labels.adjudicator, labels.kind, labels.blind, labels.notes,
     labels.labelled_at
 from labels

@@ -13,6 +13,7 @@ def _of(table: Table, *names: str) -> Columns:
 
 
 _ITEM = _of(ITEMS, "item", "id", "system", "split")
+_SEALED = {"sealed": ("BOOLEAN", "Whether it is in the sealed half. Leave these rows out when you mend a judge")}
 _ONLY_IN_HISTORY = ("variant", "trial", "claim", "part")
 
 QUERIED = (
@@ -28,6 +29,7 @@ QUERIED = (
             "high_risk": ("BOOLEAN", "Whether it is in the project's high-risk slice"),
             **_of(LISTINGS, "time"),
             **_of(ITEMS, "input", "output", "output_b", "context", "reference", "messages", "claims"),
+            **_SEALED,
         },
     ),
     Table(
@@ -40,20 +42,21 @@ QUERIED = (
             "resolution": ("VARCHAR", "unanimous, majority, adjudicated, claims, unresolved or stale"),
             "adjudicator": ("VARCHAR", "Who ruled on it, if anyone did"),
             **_of(ANNOTATIONS, "kind", "blind", "notes", "labelled_at"),
+            **_SEALED,
         },
     ),
     Table(
-        "annotations", "raw annotation, corrections included", _of(ITEMS, "id", "system", "split") | ANNOTATIONS.columns
+        "annotations", "raw annotation, corrections included", _of(ITEMS, "id", "system", "split") | ANNOTATIONS.columns | _SEALED
     ),
     Table(
         "judgments",
         "item, criterion and judge: the verdict of the last run's version, on the item as it now stands",
-        _ITEM | {name: column for name, column in JUDGMENTS.columns.items() if name not in _ONLY_IN_HISTORY},
+        _ITEM | {name: column for name, column in JUDGMENTS.columns.items() if name not in _ONLY_IN_HISTORY} | _SEALED,
     ),
     LEDGER,
     CHECKS,
-    replace(ITEMS, name="items_history"),
-    Table("judgments_history", "stored judgment: every version, probe, repeat and claim", _ITEM | JUDGMENTS.columns),
+    replace(ITEMS, name="items_history", columns=ITEMS.columns | _SEALED),
+    Table("judgments_history", "stored judgment: every version, probe, repeat and claim", _ITEM | JUDGMENTS.columns | _SEALED),
 )
 """Each has its query under sql/views/."""
 

@@ -50,7 +50,7 @@ def _prepare(space: Workspace, needed: Collection[str], acceptance: bool) -> dic
     db.supply("view_options", [{"acceptance": acceptance, "slice_columns": list(space.project.slice_columns)}])
     if "labels" in queried:
         resolve_labels(space)
-    if {"items", "labels", "judgments"} & set(queried):
+    if any("sealed" in VIEWS[name].columns for name in queried):
         space.population()
     if "judgments" in queried:
         judges = json.loads(manifests[-1].read_bytes())["judges"] if manifests else []
