@@ -151,7 +151,10 @@ class ModelJudge(CalledJudge):
     headers: dict[str, Text] = {}
     """Sent with each request. `${NAME}` is read from the environment."""
     params: dict[str, JsonValue] = {}
-    """Added to each request's body, over requal's own. A null takes one of those away."""
+    """Added to each request's body, over requal's own. A null takes one of those away.
+
+    `${NAME}` is read from the environment.
+    """
     prompt: Text | None = None
     """A Jinja template file, in place of the prompt made from the rubric."""
     parser: Parser | None = None
@@ -177,8 +180,6 @@ class ModelJudge(CalledJudge):
 
     @model_validator(mode="after")
     def _keys_fit(self) -> Self:
-        if self.logprobs and self.type == "anthropic":
-            raise ValueError("this protocol has no logprobs. Set confidence: true on the criterion instead")
         if self.together and (self.logprobs or self.parser):
             raise ValueError("together reads one JSON object for each criterion, so it takes no parser or logprobs")
         if taken := sorted(self.params.keys() & {"model", "messages", "stream", "n"}):

@@ -165,7 +165,6 @@ def test_a_cascade_of_recorded_judges_counts_each_that_it_consults(tmp_path):
         ({"type": "openai", "model": "m", "temperature": 0}, "params: {temperature"),
         ({"type": "openai", "model": "m", "api_key": "sk-secret"}, "api_key_env"),
         (python_judge(values={"ok": "pas"}), 'Did you mean "pass"?'),
-        ({"type": "anthropic", "model": "m", "logprobs": True}, "no logprobs"),
     ],
 )
 def test_a_mistaken_judge_is_refused_when_the_project_loads(tmp_path, judge, told):
