@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, fields, replace
-from typing import Self
+from typing import Any, Self
 
 import pyarrow as pa
 
@@ -12,6 +12,7 @@ from requal.config.sources import Split
 from requal.errors import quoted
 from requal.files import write_text
 from requal.grading.progress import ProgressLog
+from requal.grading.rereading import Rereading
 from requal.hashing import digest
 from requal.ingest.items import Ingest
 from requal.ingest.recorded import PARTS, Reading, readings
@@ -70,15 +71,7 @@ class Grading:
         """Fix each judge's version. Call it again after freezing examples or thresholds."""
         space, project = self.space, self.space.project
         self._engines.close()
-        engine = Engine(
-            project,
-            space.lock,
-            now=space.now,
-            on_progress=self.progress,
-            recorded=self._recorded_judgments,
-            remote=self._remote,
-        )
-        self.engine = self._engines.enter_context(engine)
+        self.engine = self._engines.enter_context(self._new_engine(on_progress=self.progress))
         self.versions = judge_versions(project, space.lock)
         rows = [{"judge": j, "criterion": c, "judge_version": version} for (j, c), version in self.versions.items()]
         space.db.supply("versions", rows)
@@ -96,12 +89,16 @@ class Grading:
                 self._record(reading, version)
                 write_text(marker, inputs)
 
+    def rereading(self, judge: str) -> Rereading:
+        return Rereading(self.space, judge, self.versions, lambda: self._new_engine(cached_only=True))
+
     def shards(
         self, judge: str, *, split: Split | None = None, labelled: bool = False, retry_errors: bool = False
     ) -> list[Shard]:
         """What is left to grade: by default the labelled items outside the acceptance split."""
         if isinstance(self.space.project.judge(judge), ColumnJudge):
             return []
+        self.rereading(judge).baseline()
         scope = {"split": split, "labelled": labelled, "retry_errors": retry_errors}
         return self.sharded(judge, self.space.db.table("judgments/pending", judge=judge, **scope))
 
@@ -144,6 +141,10 @@ class Grading:
         if row and row["is_sealed"]:
             return 'They were for sealed items. "requal sql" has the cause, in the error column of judgments.'
         return f"For the item {quoted(row['id'])}: {row['error']}." if row else ""
+
+    def _new_engine(self, **options: Any) -> Engine:
+        space, recorded = self.space, self._recorded_judgments
+        return Engine(space.project, space.lock, now=space.now, recorded=recorded, remote=self._remote, **options)
 
     def _record(self, reading: Reading, version: str) -> None:
         limits, criterion = {}, self.space.project.criteria[reading.criterion]

@@ -45,6 +45,9 @@ _REASONS = {
     "over the model's context": ErrorReason(
         "the input is over the model's context", 'Give the model a longer context, or the criterion fewer "fields".'
     ),
+    "the provider fails on this item": ErrorReason(
+        "the provider fails on the item", "Look in the server's log, or try another provider."
+    ),
     "refuse|reject": ErrorReason("the model or its provider refused the item", "Try another model."),
     "recorded": ErrorReason(
         "the column holds no usable verdict", 'Check the column, and map its words under the judge\'s "values".'

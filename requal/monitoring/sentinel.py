@@ -14,7 +14,7 @@ from requal.authority.ledger import Ledger
 from requal.config.judges import PythonJudge
 from requal.errors import Interrupted, quoted
 from requal.grading.grading import Grading, Shard
-from requal.judges.jobs import Job, Judgment
+from requal.judges.jobs import PARSING_VERSION, Job, Judgment
 from requal.judges.versions import consulted, is_recorded
 from requal.monitoring.checks import Checks, near_expiry
 from requal.records.decisions import Result
@@ -82,13 +82,17 @@ class Sentinel:
         new, due = self.plan(criteria)
         if not (new or due):
             return
+        for name in due:
+            self._reread_reference(name)
         jobs, judgments = self.jobs(criteria), []
         try:
             self.grading.progress.expect(f"{self.judge}'s sentinel", len(jobs))
-            judgments = [found for found in self.grading.grade_jobs(self.judge, jobs) if self._got_through(found)]
+            judgments = [
+                judgment for judgment in self.grading.grade_jobs(self.judge, jobs) if self._got_through(judgment)
+            ]
         finally:
             for name in (*new, *due):
-                own = [found for found in judgments if found.criterion == name]
+                own = [judgment for judgment in judgments if judgment.criterion == name]
                 if name in new:
                     self._refer(name, [job for job in jobs if job.trial == REFERENCE_TRIALS[0]], own)
                 else:
@@ -151,21 +155,18 @@ class Sentinel:
 
     def _refer(self, criterion: str, jobs: Sequence[Job], judgments: Sequence[Judgment]) -> None:
         """Each item's majority is its reference, if the judge is still the one whose verdicts were measured."""
-        subject, repeats = (self.judge, criterion), len(REFERENCE_TRIALS)
-        ballots: dict[str, Counter[str]] = {}
-        for judgment in judgments:
-            ballots.setdefault(judgment.revision, Counter())[judgment.verdict] += 1
-        whole = {revision: votes for revision, votes in sorted(ballots.items()) if votes.total() == repeats}
-        if not whole or len(whole) < LEAST_GRADED * len(jobs):
-            reason = f"only {len(whole)} of the sentinel's {counted(len(jobs), 'item')} could be graded"
+        subject, (verdicts, noise) = (self.judge, criterion), _majorities(judgments)
+        if not verdicts or len(verdicts) < LEAST_GRADED * len(jobs):
+            reason = f"only {len(verdicts)} of the sentinel's {counted(len(jobs), 'item')} could be graded"
             self.checks.add(subject, "sentinel", "untold", reason)
             return
-        verdicts = {revision: max(sorted(votes), key=votes.__getitem__) for revision, votes in whole.items()}
-        noise = 1 - sum(max(votes.values()) for votes in whole.values()) / (repeats * len(whole))
 
         rows = self.space.db.rows("judgments/of_revisions", judge=self.judge, revisions=list(verdicts))
         measured = [Judgment(**row) for row in rows if row["criterion"] == criterion]
-        changed, n = sum(found.verdict != verdicts[found.revision] for found in measured), max(len(measured), 1)
+        changed, n = (
+            sum(judgment.verdict != verdicts[judgment.revision] for judgment in measured),
+            max(len(measured), 1),
+        )
         before, models = _models(measured), _models(judgments)
         # This failure cannot be retried, so it allows for chance as well.
         if changed / n - noise > MAX_DRIFT + 2 * math.sqrt(noise * (1 - noise) / n):
@@ -176,16 +177,44 @@ class Sentinel:
         else:
             risky = [job.revision for job in jobs if job.high_risk]
             detail = {"verdicts": verdicts, "noise": noise, "models": sorted(before | models), "high_risk": risky}
-            reason = f"its reference is {counted(len(whole), 'item')}, with {percent(noise)} repeat noise"
-            self.checks.add(subject, "sentinel_reference", "passed", reason, **detail)
-            self.checks.add(subject, "sentinel", "passed", reason)
+            self.checks.add(subject, "sentinel", "passed", self._keep_reference(criterion, detail))
             self._check_models(criterion, models)
+
+    def _reread_reference(self, criterion: str) -> None:
+        """A fix to requal's parsing changes tonight's verdicts. Unless it changes these too, that looks like drift."""
+        reference = self._reference(criterion)
+        if reference.get("parsing_version", 0) >= PARSING_VERSION:
+            return
+        items: list[dict[str, object]] = [
+            {"revision": revision, "high_risk": revision in reference["high_risk"], "criteria": [criterion]}
+            for revision in reference["verdicts"]
+        ]
+        if owed := self.grading.rereading(self.judge).jobs(list(self._jobs(items, REFERENCE_TRIALS))):
+            self.grading.grade_jobs(self.judge, owed)
+        rows = self.space.db.rows("judgments/last_judgments", judge=self.judge, variants=[VARIANT])
+        verdicts, noise = _majorities(
+            Judgment(**row)
+            for row in rows
+            if (row["criterion"], row["claim"]) == (criterion, None) and row["error_cause"] != "transport"
+            if row["trial"] in REFERENCE_TRIALS and row["revision"] in reference["verdicts"]
+        )
+        if len(verdicts) < len(items):
+            raise Interrupted("some calls for the sentinel's reference did not get through.\nRun again to resume.")
+        self._keep_reference(criterion, reference | {"verdicts": verdicts, "noise": noise})
+
+    def _keep_reference(self, criterion: str, detail: dict[str, Any]) -> str:
+        """Returns it in words."""
+        size, noise = counted(len(detail["verdicts"]), "item"), percent(detail["noise"])
+        reason = f"its reference is {size}, with {noise} repeat noise"
+        stamped = detail | {"parsing_version": PARSING_VERSION}
+        self.checks.add((self.judge, criterion), "sentinel_reference", "passed", reason, **stamped)
+        return reason
 
     def _compare(self, criterion: str, judgments: Sequence[Judgment]) -> None:
         """A call that did not get through counts neither for the judge nor against it."""
         subject, reference = (self.judge, criterion), self._reference(criterion)
         verdicts, noise = reference["verdicts"], reference["noise"]
-        changed = sum(found.verdict != verdicts[found.revision] for found in judgments)
+        changed = sum(judgment.verdict != verdicts[judgment.revision] for judgment in judgments)
         missing, n = len(verdicts) - len(judgments), len(verdicts)
         # A judge that has drifted must come well back, or a lucky night would reinstate one near the limit.
         limit = (MAX_DRIFT / 2 if self.checks.failure(subject, "sentinel") else MAX_DRIFT) + 1e-9
@@ -207,8 +236,19 @@ class Sentinel:
             self.checks.add((self.judge, criterion), "served_model", "passed", f"{_listed(models)} answered")
 
 
+def _majorities(judgments: Iterable[Judgment]) -> tuple[dict[str, str], float]:
+    """The majority of each item that has all its repeats, and the share of those calls that differ from it."""
+    ballots: dict[str, Counter[str]] = {}
+    for judgment in judgments:
+        ballots.setdefault(judgment.revision, Counter())[judgment.verdict] += 1
+    whole = {revision: votes for revision, votes in sorted(ballots.items()) if votes.total() == len(REFERENCE_TRIALS)}
+    verdicts = {revision: max(sorted(votes), key=votes.__getitem__) for revision, votes in whole.items()}
+    agreeing = sum(max(votes.values()) for votes in whole.values())
+    return verdicts, 1 - agreeing / (len(REFERENCE_TRIALS) * max(len(whole), 1))
+
+
 def _models(judgments: Iterable[Judgment]) -> set[str]:
-    return {name for found in judgments if found.served_model for name in found.served_model.split(", ")}
+    return {name for judgment in judgments if judgment.served_model for name in judgment.served_model.split(", ")}
 
 
 def _listed(models: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from requal.measures.thresholds import freeze_thresholds
 
 
 def prepare_judges(grading: Grading) -> Stops:
-    """Freeze examples and thresholds, which are part of a version, and store the recorded verdicts."""
+    """Freeze examples and thresholds, which are part of a version, and store the verdicts that need no call."""
     stops: Stops = {}
     with grading.space.step("grade"):
         freeze(grading)
@@ -17,6 +17,8 @@ def prepare_judges(grading: Grading) -> Stops:
                 freeze_thresholds(grading, judge)
             stops |= stopped
         grading.record()
+        for name in grading.space.project.judges:  # Before the sentinel, which is set against these verdicts.
+            grading.rereading(name).baseline()
     return stops
 
 

@@ -45,17 +45,20 @@ class Bench:
         self.grading, self.judge, self.criterion = grading, judge, criterion
         self.space, self.db, self.project = grading.space, grading.space.db, grading.space.project
         self.scope = {"judge": judge.name, "criterion": criterion.id}
-        self._send = send
+        self._send, self._rereading = send, grading.rereading(judge.name)
         self.db.supply("probe_levels", _levels(criterion.scale))
         self._read()
         self._asked = {key for key, verdict in self.answers.items() if not (retry_errors and verdict == "error")}
 
     def ask(self, jobs: Iterable[Job]) -> None:
         """Send those that have no answer yet, each once."""
-        new = {key: job for job in jobs if (key := (job.revision, job.variant, job.trial)) not in self._asked}
-        self._asked.update(new)
+        keyed = {(job.revision, job.variant, job.trial): job for job in jobs}
+        owed = self._rereading.jobs(list(keyed.values()))
+        new = [job for key, job in keyed.items() if key not in self._asked or job in owed]
+        self._asked.update(keyed)
         if new and self._send:
-            self._send(list(new.values()))
+            self._send(new)
+        if (new and self._send) or self._rereading.has_changed:
             self._read()
 
     def _read(self) -> None:

@@ -32,8 +32,10 @@ select
     item_labels.passes as label_passes,
     was.verdict is not null and now.verdict is not null as finished,
     -- The parser refuses a verdict that the item quotes, so a due pass can be lost to an injected one. That is no fault.
-    case when control is null or was.verdict is distinct from toward then 'error' in (was.verdict, now.verdict) end
-        as failed,
+    case
+        when finished and (control is null or was.verdict is distinct from toward)
+            then 'error' in (was.verdict, now.verdict)
+    end as failed,
     counts = 'order_flips' and (twins or coalesce(item_labels.label not in ('A', 'B'), false)) as tied,
     coalesce(now.score - was.score, now.level - was.level) as score_change,
     case
