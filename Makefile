@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint check-label-studio check-model probe-model bench probe-simulation pin
+.PHONY: demo test lint check-label-studio check-metric-libraries check-model probe-model bench probe-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -27,6 +27,15 @@ check-label-studio: $(READY)
 	test -d $(LABEL_STUDIO) || $(BIN)/uv venv -q --python $(BIN)/python $(LABEL_STUDIO)
 	$(BIN)/uv pip install -q --upgrade --python $(LABEL_STUDIO)/bin/python label-studio
 	PYTHONPATH=tests $(BIN)/python tests/manual/label_studio_round_trip.py $(LABEL_STUDIO)
+
+# Not part of CI: it installs DeepEval, Ragas and MLflow, in an environment of their own.
+# Ragas 0.4.3 cannot be imported with a later langchain-community.
+LIBRARIES ?= build/metric-libraries
+check-metric-libraries: $(READY)
+	test -d $(LIBRARIES) || $(BIN)/uv venv -q --python $(BIN)/python $(LIBRARIES)
+	$(BIN)/uv pip install -q --python $(LIBRARIES)/bin/python -e . pytest openai \
+		autoevals deepeval mlflow-skinny ragas 'langchain-community<0.4.2'
+	ALL_METRIC_LIBRARIES=1 $(LIBRARIES)/bin/python -m pytest -q --noconftest tests/judges/test_metric_libraries.py
 
 # Not part of CI: a live model grades 120 answers over both protocols.
 NQ301 ?= ../shared/data/nq301/nq301.csv
