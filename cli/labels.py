@@ -11,6 +11,8 @@ from requal.cli import options
 from requal.wording import counted, percent
 
 if TYPE_CHECKING:
+    from requal.commands.adjudicate import Adjudication
+    from requal.commands.import_labels import Imported
     from requal.commands.sample import Sample
     from requal.labels.assignment import Packets
 
@@ -47,7 +49,7 @@ def sample(project: Path, as_json: bool, **choices: Any) -> None:
 
 @click.group()
 def labels() -> None:
-    """Import labels, and send disagreements out for a ruling."""
+    """Import labels, and settle the items that have no agreed label."""
 
 
 @labels.command("import")
@@ -60,7 +62,7 @@ def labels() -> None:
     "--column", "columns", multiple=True, callback=options.pairs, metavar="FIELD=COL", help="As label=verdict."
 )
 @click.option("--blind", is_flag=True, help="The table's labels were made without seeing a verdict.")
-@click.option("--reconfirm", is_flag=True, help="The table's labels hold for the text and rubric as they are now.")
+@click.option("--reconfirm", is_flag=True, help="The file is the last word, on the text and rubric as they are.")
 @options.values
 @options.encoding
 @options.as_json
@@ -73,27 +75,46 @@ def import_labels(file: Path, as_json: bool, **choices: Any) -> None:
     from requal.cli.printing import print_lines
 
     done = requal.import_labels(file, **choices)
-    lines = [
-        f"Read {counted(done.read, 'label')}: {done.added} new, {done.corrected} corrected, {done.unchanged} known."
-    ]
-    if done.stale:
-        lines.append(f"{counted(done.stale, 'label')} in the project are stale: the text or the rubric has changed.")
-    if done.unresolved:
-        lines.append(f'Next: settle {counted(done.unresolved, "disagreement")} with "requal labels adjudicate".')
-    print_lines(done, [*lines, 'Next: "requal run".'], as_json=as_json)
+    print_lines(done, _import_lines(done), as_json=as_json)
 
 
 @labels.command()
 @options.project
-@click.option("--annotator", default="adjudicator", metavar="NAME", help="Who will rule.")
+@click.option("--annotator", default="adjudicator", metavar="NAME", help="Who will rule: a second person.")
 @formats
 @options.as_json
 def adjudicate(project: Path, as_json: bool, **choices: Any) -> None:
-    """Write a packet of the items on which labellers disagree."""
+    """Write a packet of the doubtful items: disputed, marked "cannot tell", withdrawn or skipped.
+
+    \b
+    requal labels adjudicate --annotator cleo
+    """
     from requal.cli.printing import print_lines
 
     written = requal.adjudicate(project, **choices)
-    print_lines(written, _packet_lines(written, "No disagreement is open."), as_json=as_json)
+    print_lines(written, _adjudication_lines(written, choices["annotator"]), as_json=as_json)
+
+
+@labels.command()
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@options.project
+@click.option("--by", required=True, metavar="NAME", help="Who decides this.")
+@click.option("--reason", required=True, metavar="TEXT", help="Why nobody can label them.")
+@click.option("--criterion", metavar="ID", help="Where an item is doubtful on several.")
+@click.option("--system", metavar="NAME", help="Where several systems share an id.")
+@options.as_json
+def exclude(project: Path, as_json: bool, **choices: Any) -> None:
+    """Set aside doubtful items that nobody can label, by their ids or packet_ids. It is logged.
+
+    \b
+    requal labels exclude q17 q52 --by cleo --reason "The question is cut off"
+    """
+    from requal.cli.printing import print_lines
+
+    done = requal.exclude(project, **choices)
+    print_lines(
+        done, [f"Excluded {counted(len(done.excluded), 'item')}.", *_next_lines(done.doubtful)], as_json=as_json
+    )
 
 
 @labels.command()
@@ -127,3 +148,34 @@ def _packet_lines(written: "Packets", none: str) -> Iterator[str]:
         yield f"{packet.annotator} has {counted(packet.entries, 'item')} to label, in any one of:"
         yield from (f"  {file}" for file in packet.files)
     yield 'Next: "requal labels import FILE --kind human" for each filled packet.' if written.packets else none
+
+
+def _import_lines(done: "Imported") -> Iterator[str]:
+    yield f"Read {counted(done.read, 'label')}: {done.added} new, {done.corrected} corrected, {done.unchanged} known."
+    if done.corrected:
+        yield f"The corrections replace earlier answers by {', '.join(done.corrected_for)}."
+    if done.withdrawn:
+        yield f"Withdrew {counted(done.withdrawn, 'earlier answer')} that the file has cleared."
+    if older := done.superseded + done.left_blank:
+        kept = f"Kept {counted(older, 'answer')} that this file changes or lacks, as it seems to be an older one."
+        yield f"{kept} If it is the latest, import it again with --reconfirm."
+    if done.stale:
+        yield f"{counted(done.stale, 'label')} in the project are stale: the text or the rubric has changed."
+    yield from _next_lines(done.doubtful)
+
+
+def _next_lines(doubtful: int) -> Iterator[str]:
+    if doubtful:
+        yield f'Next: have a second person settle {counted(doubtful, "doubtful item")} with "requal labels adjudicate".'
+    yield 'Next: "requal run".'
+
+
+def _adjudication_lines(written: "Adjudication", annotator: str) -> Iterator[str]:
+    from requal.records.labels import doubt_lines
+
+    yield from doubt_lines(written.doubtful)
+    if written.for_another:
+        seen = f"{counted(written.for_another, 'item')} cannot go to {annotator}, who has already been asked."
+        yield f'{seen} Name someone else with --annotator, or set them aside with "requal labels exclude".'
+    if written.packets or not written.for_another:
+        yield from _packet_lines(written, "No disagreement is open, and no other item is doubtful.")

@@ -15,6 +15,7 @@ from requal.cli.options import print_json
 from requal.records.audit import Audit, RunAudit
 from requal.records.base import Measure, Record
 from requal.records.figures import Figures
+from requal.records.labels import doubt_lines
 from requal.report.answers import LEADING_ERRORS, role_name
 from requal.wording import percent
 
@@ -92,6 +93,8 @@ def print_audit(audit: Audit, *, as_json: bool, outlooks: bool = False) -> None:
             say(alert.text, "bold")
         for step in audit.next_steps:
             say(f"Next: {step}", "bold")
+        for line in doubt_lines(audit.doubtful):
+            say(line, indent=2)
         for failure in audit.private_details:
             say(f"{failure.judge}: {failure.text}")
         say(f"Calls: {audit.calls.made:,} made, {audit.calls.cached:,} cached. Report: {audit.report}")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from requal.commands.approve import approve as approve
     from requal.commands.compare import compare as compare
     from requal.commands.estimate import estimate as estimate
+    from requal.commands.exclude import exclude as exclude
     from requal.commands.export import export as export
     from requal.commands.gate import gate as gate
     from requal.commands.import_labels import import_labels as import_labels
@@ -54,6 +55,7 @@ _MODULES = {
     "init": "commands.init",
     "sample": "commands.sample",
     "adjudicate": "commands.adjudicate",
+    "exclude": "commands.exclude",
     "review": "commands.review",
     "import_labels": "commands.import_labels",
     "estimate": "commands.estimate",

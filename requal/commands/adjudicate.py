@@ -3,17 +3,24 @@
 from collections.abc import Collection
 
 from requal.config.settings import PacketFormat
-from requal.labels.assignment import Packets, Question, issue_packets
+from requal.labels.assignment import Packets, issue_packets
+from requal.labels.settling import doubtful_items, questions_for
 from requal.pipeline.inputs import Inputs
+from requal.records.labels import DoubtfulItem
 from requal.store.workspace import Folder, Workspace
+
+
+class Adjudication(Packets):
+    doubtful: list[DoubtfulItem]
+    for_another: int
+    """The items left off the packet: this person alone has seen them, or has been asked and could not tell."""
 
 
 def adjudicate(
     project: Folder = ".", *, annotator: str = "adjudicator", formats: Collection[PacketFormat] = ()
-) -> Packets:
-    """Write a packet of the items on which labellers disagree."""
+) -> Adjudication:
+    """Write a second person's packet of the doubtful items: disputed, "cannot tell", withdrawn or skipped."""
     with Workspace(project) as space, Inputs(space).stored():
-        disputes = [
-            Question.from_row(row) for row in space.db.rows("labels/disputes", seed=space.project.settings.seed)
-        ]
-        return Packets(packets=issue_packets(space, disputes, "adjudication", annotators=[annotator], formats=formats))
+        questions, for_another = questions_for(space, annotator)
+        packets = issue_packets(space, questions, "adjudication", annotators=[annotator], formats=formats)
+        return Adjudication(packets=packets, doubtful=doubtful_items(space, sealed=True), for_another=for_another)

@@ -8,13 +8,16 @@ from typing import get_args
 
 from requal.config.sources import LabelColumns, LabelKind, LabelSource
 from requal.errors import InputError, quoted, suggest
-from requal.labels.forms.read import read_answers
-from requal.labels.incoming import match_answers, match_table
+from requal.labels.copies import refuse_copies
+from requal.labels.forms.read import read_packet
+from requal.labels.importing import store_answers
+from requal.labels.incoming import match_table
+from requal.labels.labellers import Labellers
 from requal.labels.resolution import resolve_labels
+from requal.labels.returned import match_packet
 from requal.pipeline.inputs import Inputs
 from requal.readers.tables import column_names
 from requal.records.base import Record
-from requal.store.tables import ANNOTATIONS
 from requal.store.workspace import Folder, Workspace
 
 
@@ -27,6 +30,16 @@ class Imported(Record):
     unresolved: int
     """The disagreements in the whole project that now await adjudication."""
     stale: int
+    withdrawn: int = 0
+    """The earlier answers that the file clears."""
+    superseded: int = 0
+    """Of the unchanged, those that differ from a later answer, which stands."""
+    left_blank: int = 0
+    """The earlier answers that stand although the file lacks them, as it may be an earlier save."""
+    corrected_for: list[str] = []
+    """The labellers whose answers were corrected."""
+    doubtful: int = 0
+    """The items in the whole project that wait to be settled, disagreements included."""
 
 
 def import_labels(
@@ -43,41 +56,52 @@ def import_labels(
     encoding: str = "utf-8",
     now: datetime | None = None,
 ) -> Imported:
-    """Importing a file again adds nothing, and a changed answer is a correction.
+    """Importing a file again adds nothing, a changed answer is a correction, and a cleared one is withdrawn.
 
-    `criterion`, `columns`, `blind` and `reconfirm` are for a table that is not a packet.
+    `reconfirm` makes the file its labeller's last word, and a table's labels hold for the text and rubric as they are
+    now. `criterion`, `columns` and `blind` are for a table that is not a packet.
     """
     path, words = Path(file).absolute(), dict(values or {})
     if kind not in get_args(LabelKind):
         raise InputError(f"{quoted(kind)} is not a kind of label.", suggest(str(kind), get_args(LabelKind)))
     with Workspace(project, now) as space:
-        answers = read_answers(path, encoding=encoding)
+        returned, offered = read_packet(path, encoding=encoding), None
 
         def match() -> None:
-            if answers is not None:
-                match_answers(space, answers, path, kind, annotator, words)
+            nonlocal offered
+            if returned is not None:
+                match_packet(space, returned, path, kind, annotator, words)
+                labelled = len(returned.answers) or any(blank.labelled_at for blank in returned.blanks)
             else:
-                found = _columns(path, columns or {}, encoding, by_annotator=not annotator)
                 source = LabelSource(
                     path=path.name,
                     kind=kind,
                     blind=blind,
-                    columns=found,
+                    columns=_columns(path, columns or {}, encoding, by_annotator=not annotator),
                     criterion=criterion,
                     annotator=annotator,
                     values=words,
                     encoding=encoding,
                 )
-                match_table(space, source, [path], configured=False)
-                if not (annotator or found.annotator) and (other := space.db.first("labels/same_table_file")):
-                    cause = f"this very file was imported as {quoted(other['file'])}, and would count twice."
-                    fix = f"Give --annotator: {quoted(other['annotator'])} again, or a second labeller's name."
-                    raise InputError(cause, fix, file=path)
-            if not space.db.first("labels/count_matched")["n_labels"]:
+                offered = match_table(space, source, [path], Labellers(space), configured=False)
+                labelled = len(offered)
+            if not labelled and not reconfirm:
                 raise InputError("it holds no label.", "Fill in the label column, save, and import again.", file=path)
 
         with Inputs(space).stored(also=match):
-            return _store(space, bound=answers is not None or reconfirm, again=reconfirm)
+            if offered is not None:
+                refuse_copies(space, offered, configured=False)
+            named = bool(annotator or (returned and any(answer.annotator for answer in returned.answers)))
+            counts = store_answers(space, path, on_packet=returned is not None, reconfirm=reconfirm, named=named)
+            resolve_labels(space)
+            state = space.db.first("labels/label_overview")
+    return Imported(
+        unchanged=counts["read"] - counts["added"] - counts["corrected"],
+        unresolved=state["n_unresolved"],
+        stale=state["n_stale"],
+        doubtful=state["n_doubtful"],
+        **counts,
+    )
 
 
 def _columns(path: Path, given: Mapping[str, str], encoding: str, *, by_annotator: bool) -> LabelColumns:
@@ -87,17 +111,3 @@ def _columns(path: Path, given: Mapping[str, str], encoding: str, *, by_annotato
     present = {name.strip().casefold() for name in column_names(path, encoding=encoding)}
     own = present & (LabelColumns.model_fields.keys() - (set() if by_annotator else {"annotator"}))
     return LabelColumns.model_validate({name: name for name in own} | dict(given))
-
-
-def _store(space: Workspace, *, bound: bool, again: bool) -> Imported:
-    db = space.db
-    read, counts = db.first("labels/count_matched")["n_labels"], {"added": 0, "corrected": 0}
-    # An old copy of a file must not undo the corrections made since.
-    if again or not db.first("labels/seen_file")["seen"]:
-        new = db.build("labels/new_annotations", bound=bound)
-        counts = db.first("labels/import_summary")
-        space.append(ANNOTATIONS, new)
-    resolve_labels(space)
-    state = db.first("labels/label_overview")
-    unchanged = read - sum(counts.values())
-    return Imported(read=read, unchanged=unchanged, unresolved=state["n_unresolved"], stale=state["n_stale"], **counts)

@@ -116,11 +116,11 @@ def _deal(
         if team > 1 and place < round(overlap * len(places)):
             hands.append((place + 1 + place // team % (team - 1)) % team)
         for hand in hands:
-            noise = hashlib.sha256(digest(project.settings.seed, names[hand], question.key).encode()).digest()
+            entry = (project.settings.seed, names[hand], question.key)
             shuffled = criterion.design == "pairwise" and purpose == "label"
             rows.append(
                 {
-                    "token": "k" + base64.b32encode(noise).decode().lower()[:11],
+                    "token": packet_id(*entry, criterion.version),
                     "packet": names[hand],
                     "purpose": purpose,
                     "annotator": annotators[hand],
@@ -130,10 +130,19 @@ def _deal(
                     "claim": question.claim,
                     "criterion_version": criterion.version,
                     "rubric_version": project.rubric_of(criterion.id).version,
-                    "order_shown": ("AB", "BA")[noise[-1] % 2] if shuffled else None,
+                    "order_shown": ("AB", "BA")[_noise(*entry)[-1] % 2] if shuffled else None,
                 }
             )
     return rows
+
+
+def packet_id(*named: object) -> str:
+    """An id for seed, packet, question and codebook. With the codebook, it means nothing under another question."""
+    return "k" + base64.b32encode(_noise(*named)).decode().lower()[:11]
+
+
+def _noise(*named: object) -> bytes:
+    return hashlib.sha256(digest(*named).encode()).digest()
 
 
 def _entry(space: Workspace, row: dict[str, Any], question: Question, contents: dict[str, Content]) -> Entry:

@@ -1,6 +1,6 @@
 """A labelling packet and what comes back on it. A packet can hold nothing that would unblind a labeller."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -43,12 +43,23 @@ class LabelPacket:
 
 @dataclass(frozen=True)
 class Answer:
-    """A filled entry. `label` is the word as it was typed."""
+    """A returned entry. `label` is the word as it was typed, and None for a blank."""
 
     row: int
     token: str
-    label: str
+    label: str | None
     notes: str | None = None
     annotator: str | None = None
     labelled_at: datetime | None = None
     blind: bool = True
+    question: str | None = field(default=None, compare=False)
+    """As the form showed it, where the form keeps it."""
+
+
+@dataclass(frozen=True)
+class ReturnedPacket:
+    answers: list[Answer]
+    blanks: list[Answer]
+    """A blank with a time was cleared at that time."""
+    omits_blanks: bool = False
+    """Whether an entry that the file lacks is a blank. From a spreadsheet, people may delete rows."""

@@ -2,9 +2,14 @@
 
 from pathlib import Path
 
+import pyarrow as pa
+
 from requal.files import write_text
 from requal.hashing import code_version, digest, file_digest
+from requal.labels.copies import refuse_copies
 from requal.labels.incoming import match_table
+from requal.labels.labellers import Labellers
+from requal.labels.resolution import source_identities
 from requal.readers.tables import expand
 from requal.store.tables import ANNOTATIONS
 from requal.store.workspace import Workspace
@@ -27,12 +32,17 @@ class LabelImport:
         self._staged = None
         if self._marker.exists() and self._marker.read_text() == self._key:
             return
-        self._staged = []
+        space, staged, offered = self.space, [], []
+        labellers, identities = Labellers(space), source_identities(space.project)
         for i, (source, files) in enumerate(self._files):
-            match_table(self.space, source, files, configured=True)
-            path = self.space.temporary / f"labels-{i}.parquet"
-            self._staged.append(self.space.db.write_parquet(path, "labels/new_annotations", bound=False))
-            self.space.db.drop("matched", "incoming")
+            offered.append(match_table(space, source, files, labellers, configured=True))
+            space.db.build("labels/bound_answers", bound=False)
+            path = space.temporary / f"labels-{i}.parquet"
+            staged.append(space.db.write_parquet(path, "labels/source_changes", label_sources=identities))
+            space.db.drop("bound_answers", "matched", "incoming")
+        if offered:
+            refuse_copies(space, pa.concat_tables(offered), configured=True)
+        self._staged = staged
 
     def commit(self) -> None:
         if self._staged is None:

@@ -9,6 +9,7 @@ from requal.grading.grading import Grading
 from requal.grading.stops import Stops
 from requal.labels.ages import LabelAges, too_old
 from requal.labels.assignment import WrittenPacket
+from requal.labels.settling import doubtful_items
 from requal.monitoring.bridge import bridges
 from requal.monitoring.trends import trends
 from requal.pipeline.decide import Decided
@@ -78,6 +79,7 @@ def _audit(grading: Grading, run_id: str, made: Qualified, flow: FlowName) -> Ru
             *evidence_steps(space, decided.results, made.packets, items, labels, stopped=bool(made.stops)),
         ],
         private_details=list(_private_details(grading, made)),
+        doubtful=doubtful_items(space, sealed=False),
         steps=space.steps | {"report": "ran"},
         grants=grants,
         checks=decided.checks,

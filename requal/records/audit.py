@@ -10,6 +10,7 @@ from requal.records.base import Calls, Record
 from requal.records.decisions import ProbeResult, Result
 from requal.records.figures import Findings
 from requal.records.grants import Standing
+from requal.records.labels import DoubtfulItem
 from requal.records.monitoring import Alert, Bridge, CheckResult, Trend
 from requal.version import VERSION
 
@@ -133,6 +134,8 @@ class RunAudit(Audit):
     synthetic: bool = False
     next_steps: list[str] = []
     private_details: list[PrivateDetail] = []
+    doubtful: list[DoubtfulItem] = []
+    """The items to settle, but for the sealed ones. `requal labels adjudicate` lists all."""
     steps: dict[str, Literal["ran", "unchanged"]] = {}
     """Which steps had work to do."""
     grants: list[Standing] = []
@@ -148,4 +151,8 @@ class RunAudit(Audit):
     def redacted(self) -> Self:
         # The steps of an audit that was stored without this field can quote a provider.
         steps = self.next_steps if "private_details" in self.model_fields_set else []
-        return super().redacted().model_copy(update={"next_steps": steps, "private_details": [], "report": REPORT})
+        return (
+            super()
+            .redacted()
+            .model_copy(update={"next_steps": steps, "private_details": [], "doubtful": [], "report": REPORT})
+        )

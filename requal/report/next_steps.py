@@ -52,8 +52,9 @@ def evidence_steps(
         form = Path(packet.files[0]).relative_to(space.project.root) if packet.files else packet.name
         then = '"requal labels import FILE --kind human" and "requal run"'
         yield f"have {packet.annotator} label {counted(packet.entries, 'item')} in {form}, then run {then}."
-    if labels["n_unresolved"]:
-        yield f'settle {counted(labels["n_unresolved"], "disagreement")} with "requal labels adjudicate".'
+    if labels["n_doubtful"]:
+        doubtful = counted(labels["n_doubtful"], "doubtful item")
+        yield f'have a second person settle {doubtful} with "requal labels adjudicate".'
     if not stopped:
         yield from awaited_thresholds(space)
     if not space.project.judges:

@@ -119,10 +119,15 @@ ANNOTATIONS = Table(
         "notes": ("VARCHAR", "The labeller's note"),
         "kind": ("VARCHAR", "human, program or model"),
         "blind": ("BOOLEAN", "Whether it was made without seeing a verdict"),
-        "purpose": ("VARCHAR", "label, adjudication or review. A review enters no estimate"),
+        "purpose": (
+            "VARCHAR",
+            "label, adjudication, review or exclusion. A review enters no estimate. An exclusion has no label: "
+            "annotator is who made it, and notes is why",
+        ),
         "packet": ("VARCHAR", "The packet that it came back on, if any"),
         "label_source": ("VARCHAR", "The entry under labels in requal.yaml that it came from, if any"),
         "source_version": ("VARCHAR", "That entry's version"),
+        "label_sources": ("VARCHAR[]", "All the entries under labels when it was stored"),
         "file": ("VARCHAR", "The name of the file imported"),
         "file_digest": ("VARCHAR", "A hash of that file"),
         "labelled_at": ("TIMESTAMP", "When it was made, if the file says; else when it was imported"),

@@ -22,10 +22,10 @@ unsettled as (
 ),
 
 given as (
-    select item, revision, criterion, claim, kind, packet, part
+    select item, revision, criterion, criterion_version, claim, kind, packet, part
     from annotations
     anti join usable using (item, criterion)
-    where label is not null and purpose in ('label', 'adjudication')
+    where purpose in ('label', 'adjudication') and (label is not null or packet is not null)
 ),
 
 -- An answer that no longer counts, however that came about. Two kinds raise no doubt: a model's, once no model's label
@@ -33,9 +33,11 @@ given as (
 withdrawn as (
     select given.item, given.revision, given.criterion, 'withdrawn' as doubt
     from given
+    inner join criteria on given.criterion = criteria.id
     anti join labels
         on given.item = labels.item and given.criterion = labels.criterion
         and coalesce(labels.claim, given.claim) is not distinct from given.claim
+        and (labels.resolution <> 'stale' or given.criterion_version <> criteria.version)
     left join in_use on given.criterion = in_use.criterion
     where (given.kind <> 'model' or in_use.by_model)
         and (given.packet is not null or in_use.unsampled or given.item not in (select item from samples))

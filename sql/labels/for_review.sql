@@ -10,6 +10,7 @@ from current_judgments as latest
 inner join population using (revision)
 left join labels on population.item = labels.item and latest.criterion = labels.criterion and labels.claim is null
 where latest.judge = $judge and latest.trial = 0 and latest.claim is null and population.split <> 'acceptance'
+    and population.item not in (select item from sealed)
     and case
         when $queue then latest.verdict = 'abstain' or latest.error_cause = 'judge'
         else latest.verdict not in ('abstain', 'error', labels.label) and labels.label <> 'abstain'

@@ -9,7 +9,7 @@ with provenance as (
         any_value(claim) as claim,
         case when bool_or(kind = 'model') then 'model' else min(kind) end as kind,
         bool_and(blind) as blind,
-        bool_and(packet is not null) as sampled,
+        bool_and(sampled) as sampled,
         string_agg(notes, ' | ' order by annotator) as notes,
         max(labelled_at) as labelled_at
     from counted_votes

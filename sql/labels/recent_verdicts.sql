@@ -7,5 +7,6 @@ from current_judgments as latest
 inner join arrivals using (revision)
 anti join annotations on arrivals.item = annotations.item and latest.criterion = annotations.criterion
 where latest.judge = $judge and latest.trial = 0 and latest.claim is null and latest.verdict not in ('abstain', 'error')
+    and arrivals.item not in (select item from sealed)
 order by arrived_at::date desc, uniform($seed, 'order', arrivals.item), latest.criterion
 limit $most

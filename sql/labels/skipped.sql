@@ -3,7 +3,7 @@ with entries as (
     select packet_order.*, answered.packet is not null as is_answered
     from packet_order
     left join (
-        select distinct packet, item, criterion, claim from annotations where packet is not null and label is not null
+        select distinct packet, item, criterion, claim from annotations where packet is not null
     ) as answered
         on packet_order.packet = answered.packet and packet_order.item = answered.item
         and packet_order.criterion = answered.criterion and packet_order.claim is not distinct from answered.claim

@@ -12,20 +12,16 @@ import requal
 from requal.stats.sampling import raised_rates
 from requal.store.database import Database
 from support.browser import chromium, label_page
+from support.labelling import answered, right_answer
 from support.projects import RUBRIC, command, command_json, files_in, make_project, read_csv, stored, sums, write_csv
 from support.provider import Provider
+from support.steps import decided
 
 PUSHOVER = {"name": "pushover", "type": "python", "function": "judges:pushover"}
 
 
-def right_answer(text):
-    a, b = map(int, re.search(r"What is (\d+) \+ (\d+)", text).groups())
-    return "pass" if f"It is {a + b}." in text else "fail"
-
-
 def filled(project, packet, answer=right_answer, name="done.csv"):
-    rows = read_csv(project / "packets" / f"{packet}.csv")
-    return write_csv(project / name, [row | {"label": answer(" ".join(row.values()))} for row in rows])
+    return write_csv(project / name, answered(project / "packets" / f"{packet}.csv", answer))
 
 
 def test_the_whole_loop_in_a_browser(tmp_path):
@@ -38,7 +34,7 @@ def test_the_whole_loop_in_a_browser(tmp_path):
         lenient = label_page(pages[1], lambda text: "pass", browser)
         disputed = requal.import_labels(lenient, kind="program", project=project).unresolved
         assert disputed > 0
-        assert requal.run(project).result("adder").support.unresolved == disputed
+        assert decided(project)[0].support.unresolved == disputed
 
         (packet,) = requal.adjudicate(project, annotator="third").packets
         assert packet.entries == disputed
@@ -113,7 +109,7 @@ def test_import_is_idempotent_all_or_nothing_and_keeps_corrections(tmp_path):
     kept = stored(project, "annotations")
     assert (len(kept), [row["label"] for row in kept if row["sequence"] == 2]) == (21, ["abstain"])
     assert all(row["labelled_at"] and row["rubric_version"] == 1 and row["kind"] == "program" for row in kept)
-    support = requal.run(project).result("adder").support
+    support = decided(project)[0].support
     assert (support.labelled, support.unknown) == (19, 1)
 
 
@@ -177,7 +173,7 @@ def test_labels_returned_only_where_the_judge_failed_prove_nothing(tmp_path):
     caught = [row["input"] for row in rows if row["logged"] == "fail"]
     done = filled(project, "round-1-labeller", lambda text: "fail" if any(q in text for q in caught) else "")
     requal.import_labels(done, kind="program", project=project)
-    false_pass = requal.run(project).result("logged").false_pass
+    false_pass = decided(project)[0].false_pass
     assert (false_pass.numerator, false_pass.denominator) == (0, 100)
     assert false_pass.upper > 0.5
 
@@ -195,11 +191,11 @@ def test_a_second_round_tops_up_what_is_inconclusive(tmp_path):
 
 def test_a_review_is_not_blind_and_cannot_raise_a_judge(tmp_path):
     project = make_project(tmp_path, judges=[PUSHOVER])
-    before = requal.run(project).result("pushover")
+    before = decided(project)
     (packet,) = requal.review(project, judge="pushover").packets
-    assert packet.entries == 40
+    assert 10 < packet.entries < 30  # the unsealed half of its 40 misses
     requal.import_labels(filled(project, packet.name, lambda text: "pass"), kind="program", project=project)
-    assert requal.run(project).result("pushover") == before
+    assert decided(project) == before
     assert {row["blind"] for row in stored(project, "annotations") if row["purpose"] == "review"} == {False}
 
 
@@ -224,26 +220,3 @@ def test_rates_never_fall_never_reach_zero_and_keep_high_risk_on_top(seed):
         assert raised[high_risk].min() >= max(raised[~high_risk].max(), min(1, 300 / high_risk.sum()))
         assert (part & (draws < raised) & (draws >= rates)).sum() >= min(wanted, (part & (draws >= rates)).sum())
         rates = raised
-
-
-def test_one_filled_packet_cannot_vote_twice_under_two_names(tmp_path):
-    project = make_project(tmp_path, sums(30), labels=[], sampling={"formats": ["csv"]})
-    requal.sample(project, size=10)
-    words = ("labels", "import", filled(project, "round-1-labeller"), "--kind", "program", "--project", project)
-    assert command(*words).exit_code == 0
-    again = command(*words, "--annotator", "script")
-    assert (again.exit_code, "would count twice" in again.stderr) == (2, True)
-    assert len(stored(project, "annotations")) == 10
-
-
-def test_a_copy_of_a_table_is_a_second_labeller_only_when_one_is_named(tmp_path):
-    rows = sums(30)
-    project = make_project(tmp_path, rows, labels=[])
-    ours, copy = (write_csv(project / name, rows) for name in ("ours.csv", "ours (1).csv"))
-    options = {"kind": "program", "project": project}
-    requal.import_labels(ours, **options)
-    with pytest.raises(requal.InputError, match=r'imported as "ours\.csv", and would count twice'):
-        requal.import_labels(copy, **options)
-    assert requal.import_labels(copy, annotator="ours", **options).added == 0
-    assert requal.import_labels(copy, annotator="second", **options).added == 30
-    assert requal.import_labels(ours, **options).added == 0

@@ -16,10 +16,9 @@ from pathlib import Path
 
 from playwright.sync_api import Error, expect
 
-from requal.labels.forms.read import read_answers
 from requal.labels.forms.write import write_packet
 from support.browser import chromium
-from support.packets import CORRECT, ENTRIES, MARKUP, packet, plain_entries, token
+from support.packets import CORRECT, ENTRIES, MARKUP, packet, plain_entries, read_answers, token
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "label_studio" / "export.json"
 KEYS = {"pass": "p", "2": "2", "both unacceptable": "x", "cannot tell": "c"}

@@ -1,11 +1,23 @@
 """Projects that are labelled on packets and tables, and what their labels come to."""
 
+import json
 import re
+from datetime import UTC, datetime, timedelta
 
 import requal
 from requal.pipeline.inputs import Inputs
 from requal.store.workspace import Workspace
 from support.projects import make_project, read_csv, sums, write_csv
+
+ROWS = sums(12)
+START = datetime(2020, 3, 1, 9, tzinfo=UTC)
+
+
+def label_table(folder, name, rows=ROWS, **changed):
+    """Write the right labels, but for those changed by id, and return the file's entry for `labels`."""
+    (folder / name).parent.mkdir(exist_ok=True)
+    write_csv(folder / name, [{"id": row["id"], "label": changed.get(row["id"], row["label"])} for row in rows])
+    return {"path": name, "kind": "program"}
 
 
 def right_answer(text):
@@ -33,6 +45,18 @@ def id_of(row):
 def send_back(project, rows, name="done.csv", **options):
     (project / name).parent.mkdir(exist_ok=True)
     return requal.import_labels(write_csv(project / name, rows), kind="program", project=project, **options)
+
+
+def download(project, name, rows, start=START):
+    """A packet's rows as the page saves them. They were answered in turn from `start`, or else `at` their own time."""
+    times = [row.get("at", start + timedelta(seconds=1.25 * place)) for place, row in enumerate(rows)]
+    answers = [
+        {"packet_id": row["packet_id"], "label": row["label"], "labelled_at": time.isoformat(), "annotator": "first"}
+        for row, time in zip(rows, times, strict=True)
+        if row
+    ]
+    (project / name).write_text(json.dumps(answers))
+    return project / name
 
 
 def labels_and_doubts(project):

@@ -2,6 +2,7 @@
 
 from requal.config.rubric import Criterion
 from requal.content import Claim, Content
+from requal.labels.forms.read import read_packet
 from requal.labels.packet import Entry, LabelPacket, Opinion
 
 CORRECT = Criterion(
@@ -61,3 +62,8 @@ def packet(entries=ENTRIES, codebook=CODEBOOK, *, name="round-1", annotator="lab
 
 def plain_entries(outputs):
     return [Entry(token(i), "correct", Content(f"Question {i}", output)) for i, output in enumerate(outputs)]
+
+
+def read_answers(path, **options):
+    returned = read_packet(path, **options)
+    return returned and returned.answers

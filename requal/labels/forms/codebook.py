@@ -8,7 +8,7 @@ from requal.scale import ABSTAIN
 
 INSTRUCTIONS: dict[Purpose, str] = {
     "label": 'Answer each question by the codebook, on your own. If what is shown is not enough, say "cannot tell".',
-    "adjudication": "Labellers disagreed on these items. Read their answers, then give the final one by the codebook.",
+    "adjudication": "These items have no agreed label. Read any answers, then give the final one by the codebook.",
     "review": "A judge disagreed with the label on these items. Read the answers, then give yours by the codebook.",
 }
 _WORDS = {ABSTAIN: "cannot tell", "both_unacceptable": "both unacceptable"}

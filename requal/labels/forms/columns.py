@@ -2,3 +2,4 @@
 
 TOKEN, LABEL, NOTES = "packet_id", "label", "notes"
 ANNOTATOR, LABELLED_AT = "annotator", "labelled_at"
+QUESTION, CHOICES = "question", "choices"

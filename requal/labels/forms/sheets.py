@@ -7,14 +7,14 @@ from pathlib import Path
 
 from requal import files, spreadsheets
 from requal.labels.forms import codebook
-from requal.labels.forms.columns import LABEL, NOTES, TOKEN
+from requal.labels.forms.columns import CHOICES, LABEL, NOTES, QUESTION, TOKEN
 from requal.labels.forms.parts import as_columns
 from requal.labels.packet import LabelPacket
 from requal.spreadsheets import Sheet, Workbook, cell_pieces
 
 _CONTINUED = "(continued from the row above)"
 _TALL = "\n\n(This row holds more than fits on screen. Double-click a cell to read all of it.)"
-_WIDTHS = {TOKEN: 14, "question": 30, "choices": 18, LABEL: 18, NOTES: 30}
+_WIDTHS = {TOKEN: 14, QUESTION: 30, CHOICES: 18, LABEL: 18, NOTES: 30}
 _TEXT_WIDTHS = (20, 70)
 _LINE_HEIGHT, _MOST_HEIGHT = 15, 409
 _WRAPPED = {"text_wrap": True, "valign": "top", "bottom": 1, "bottom_color": "#C8CDD5"}
@@ -39,10 +39,15 @@ def write_xlsx(packet: LabelPacket, path: Path) -> None:
         _set_widths(sheet, widths)
         for _, row in rows:
             if _height(row, widths) == _MOST_HEIGHT:
-                row[header.index("question")] += _TALL
+                row[header.index(QUESTION)] += _TALL
             sheet.add(row, _height(row, widths))
         _add_codebook(book, packet)
         _add_drop_downs(sheet, header.index(LABEL), [criterion for criterion, _ in rows], _add_choices(book, packet))
+
+
+def shown_question(cell: str | None) -> str | None:
+    """The question in a sheet's cell, without what was added to it. A row that only continues another has none."""
+    return (cell or "").partition(_TALL.strip())[0].replace(_CONTINUED, "").strip() or None
 
 
 def _table(packet: LabelPacket) -> tuple[list[str], list[tuple[str, list[str]]]]:
@@ -56,7 +61,7 @@ def _table(packet: LabelPacket) -> tuple[list[str], list[tuple[str, list[str]]]]
         questions = [criteria[entry.criterion].question] + [_CONTINUED] * (max(map(len, pieces), default=1) - 1)
         for question, offer, *cells in zip_longest(questions, [offered[entry.criterion]], *pieces, fillvalue=""):
             rows.append((entry.criterion, [entry.token, *cells, question, offer, "", ""]))
-    return [TOKEN, *names, "question", "choices", LABEL, NOTES], rows
+    return [TOKEN, *names, QUESTION, CHOICES, LABEL, NOTES], rows
 
 
 def _instructions(packet: LabelPacket) -> str:

@@ -113,7 +113,7 @@ function drawProgress() {
   $("done").hidden = !finished;
   $("todo").textContent = due ? "Download the answers and send the file back." : `Send back ${fileName}.`;
   for (const id of ["download", "finish"]) $(id).classList.toggle("due", due && finished);
-  $("download").disabled = !labelled;
+  $("download").disabled = !entries.some((entry) => answerTo(entry).labelled_at);
   $("unlabelled").disabled = finished;
   $("clear").disabled = !label;
 }
@@ -153,8 +153,11 @@ function showCodebook(open) {
   $("toggle").setAttribute("aria-expanded", open);
 }
 
+// A cleared answer keeps a time too, so that it withdraws the one in an earlier download.
+// The time never goes back, though the clock may, or the last answer may be from a device whose clock ran ahead.
 function answer(label) {
-  change(entries[position], { label, labelled_at: label ? new Date().toISOString() : null });
+  const time = Math.max(Date.now(), Date.parse(answerTo(entries[position]).labelled_at) + 1 || 0);
+  change(entries[position], { label, labelled_at: new Date(time).toISOString() });
   $("status").textContent = `Item ${position + 1}: ${label || "cleared"}`;
   if (label) showUnlabelled();
   else show(position);
@@ -163,7 +166,7 @@ function answer(label) {
 function download() {
   const rows = entries
     .map((entry) => ({ packet_id: entry.token, ...answerTo(entry), annotator: packet.annotator }))
-    .filter((row) => row.label || row.notes);
+    .filter((row) => row.label || row.notes || row.labelled_at);
   const file = new Blob([JSON.stringify(rows, null, 1)], { type: "application/json" });
   element("a", { href: URL.createObjectURL(file), download: fileName }).click();
   keep("changed", false);
@@ -180,7 +183,7 @@ async function restore(file) {
     const entry = byToken.get(packet_id);
     const here = answerTo(entry);
     const fields = { label: label ?? "", notes: notes || here.notes, labelled_at };
-    if (!here.label || labelled_at > here.labelled_at) change(entry, fields);
+    if (!here.labelled_at || labelled_at > here.labelled_at) change(entry, fields);
   }
   $("status").textContent = ours.length ? `Loaded ${file.name}` : `${file.name} has no answers to this packet`;
   if (answerTo(entries[position]).label) showUnlabelled();

@@ -7,11 +7,10 @@ from playwright.sync_api import expect
 
 from requal.config.rubric import Criterion
 from requal.content import Claim, Content
-from requal.labels.forms.read import read_answers
 from requal.labels.forms.write import write_packet
 from requal.labels.packet import Entry, Opinion
 from support.browser import PHONE, download, label_page, open_file
-from support.packets import CORRECT, ENTRIES, MARKUP, OPINIONS, packet, plain_entries, token
+from support.packets import CORRECT, ENTRIES, MARKUP, OPINIONS, packet, plain_entries, read_answers, token
 
 THREE = packet(plain_entries(["one", "two", "three"]), [CORRECT])
 

@@ -13,13 +13,23 @@ import pytest
 from requal.content import Content
 from requal.errors import InputError
 from requal.labels.forms.codebook import choices
-from requal.labels.forms.read import read_answers
 from requal.labels.forms.write import write_packet
 from requal.labels.packet import Answer, Entry
-from support.packets import CODEBOOK, CORRECT, ENTRIES, HELPFUL, MARKUP, OPINIONS, packet, plain_entries, token
+from support.packets import (
+    CODEBOOK,
+    CORRECT,
+    ENTRIES,
+    HELPFUL,
+    MARKUP,
+    OPINIONS,
+    packet,
+    plain_entries,
+    read_answers,
+    token,
+)
 
 FORMATS = ("html", "xlsx", "csv", "label-studio")
-EXPORT = Path(__file__).parent / "fixtures" / "label_studio" / "export.json"
+EXPORT = Path(__file__).parents[1] / "fixtures" / "label_studio" / "export.json"
 
 
 def table(path):

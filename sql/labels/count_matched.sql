@@ -1,1 +1,0 @@
-select count(label) as n_labels from matched
