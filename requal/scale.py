@@ -10,6 +10,8 @@ Design = Literal["pointwise", "ordinal", "pairwise", "claims"]
 
 PASS, FAIL, ABSTAIN, ERROR = "pass", "fail", "abstain", "error"
 PAIR_OUTCOMES = ("A", "B", "tie", "both_unacceptable")
+NOT_ASKED = "not_asked"
+"""In a column of recorded verdicts: the judge was never given this item, which is left out of its figures."""
 MAX_LEVELS = 21
 
 _SPELLINGS = {

@@ -13,7 +13,7 @@ from requal.ingest.words import WaysOut, mapped, read_verdicts
 from requal.readers.cells import matching, without
 from requal.readers.numbers import FORMULA_ERROR, MISSING, looks_numeric, to_numbers
 from requal.readers.tables import ROW
-from requal.scale import ERROR, FAIL, PASS, Scale, normal
+from requal.scale import ERROR, FAIL, NOT_ASKED, PASS, Scale, normal
 
 _INFINITE = r"(?i)^[+-]?inf(?:inity)?$"
 _FAILED = rf"{FORMULA_ERROR}|{_INFINITE}|(?i)^error$"
@@ -23,7 +23,7 @@ def read_scores(table: pa.Table, name: str, file: Path, column: str) -> pa.Array
     """A judge's probabilities. One outside 0 to 1 is kept, and a failed formula is NaN: both count as its error."""
     cells = table[name].combine_chunks()
     failed = pc.and_not(matching(cells, _FAILED), matching(cells, MISSING))
-    scores = to_numbers(without(cells, failed), table[ROW], file=file, name=column)
+    scores = to_numbers(without(cells, pc.or_(failed, pc.equal(cells, NOT_ASKED))), table[ROW], file=file, name=column)
     _require_shares(table, scores, name, file, column, "Give the score as the probability of a pass.")
     return pc.if_else(failed, math.nan, scores)
 

@@ -14,7 +14,7 @@ from requal.errors import InputError, quoted
 from requal.readers.cells import first, matching, without
 from requal.readers.numbers import FORMULA_ERROR
 from requal.readers.tables import ROW
-from requal.scale import ERROR, Scale, normal, own_word
+from requal.scale import ERROR, NOT_ASKED, Scale, normal, own_word
 from requal.wording import counted
 
 
@@ -45,10 +45,15 @@ def label_of(word: str, scale: Scale, values: Mapping[str, str]) -> str | None:
 
 
 def verdict_of(word: str, scale: Scale, values: Mapping[str, str]) -> str | None:
-    """As a label is read, but a judge may also err: in so many words, by a failed formula, or off the scale."""
+    """As a label is read, but a judge may also err: in so many words, by a failed formula, or off the scale.
+
+    It may also not have been asked.
+    """
     if outcome := label_of(word, scale, values):
         return outcome
     word = own_word(word, values) if not re.match(FORMULA_ERROR, word) else ERROR
+    if normal(word) == NOT_ASKED:
+        return NOT_ASKED
     is_off_scale = scale.design == "ordinal" and as_number(word) is not None
     return ERROR if is_off_scale or normal(word) in (ERROR, "nan") else None
 

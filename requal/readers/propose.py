@@ -8,11 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from requal.errors import InputError
+from requal.readers.cells import without
 from requal.readers.logs import default_columns
 from requal.readers.tables import ROW, column_names, read_table
 from requal.readers.transcripts import read_messages
 from requal.readers.values import to_numbers, to_times
-from requal.scale import ABSTAIN, Design, Scale
+from requal.scale import ABSTAIN, NOT_ASKED, Design, Scale
 
 # For each field of an item, the names that it goes by, likeliest first.
 _FIELDS = {
@@ -97,7 +98,8 @@ def propose(path: Path, *, encoding: str = "utf-8") -> Proposal:
     names = column_names(path, encoding=encoding)
     names = [name for name in names if names.count(name) == 1 and name != ROW]
     table = read_table(path, {name: name for name in names}, encoding=encoding)
-    columns = [_Column(name, table[name], table[name].drop_null().unique()[:1000].to_pylist()) for name in names]
+    cells = {name: without(table[name], pc.equal(table[name], NOT_ASKED)) for name in names}
+    columns = [_Column(name, cells[name], cells[name].drop_null().unique()[:1000].to_pylist()) for name in names]
     known = default_columns(path, encoding=encoding)
     fields = known or _item_fields(columns, path)
     parents = {name.rpartition(".")[0] for name in names if "." in name}

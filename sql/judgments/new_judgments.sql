@@ -1,4 +1,5 @@
 -- Grain: one row per revision whose recorded verdict, in one column, the store does not hold yet.
+-- An item that the judge was not asked about is an abstention, with a mark that keeps it out of the measures.
 with read as (
     select
         revision,
@@ -32,6 +33,7 @@ judged as (
         $trial as trial,
         recorded_verdict(
             case
+                when word = 'not_asked' then 'abstain'
                 when thresholds is null or word is null or word not in ('pass', 'fail') then word
                 when number >= thresholds[2] then 'pass'
                 when number < thresholds[1] then 'fail'
@@ -44,6 +46,7 @@ judged as (
         rationale,
         order_shown,
         case
+            when word = 'not_asked' and verdict = 'abstain' then 'not asked'
             when verdict <> 'error' then null
             when word is null then 'no verdict was recorded'
             when number is not null then 'the recorded value is off the scale'
@@ -59,6 +62,6 @@ where not exists (
     select 1 from current_judgments as held
     where held.judge = $judge and held.criterion = $criterion and held.trial = $trial
         and held.revision = judged.revision
-        and (held.verdict, held.score, held.rationale, held.order_shown)
-            is not distinct from (judged.verdict, judged.score, judged.rationale, judged.order_shown)
+        and (held.verdict, held.score, held.rationale, held.order_shown, held.error)
+            is not distinct from (judged.verdict, judged.score, judged.rationale, judged.order_shown, judged.error)
 )
