@@ -26,6 +26,8 @@ def open_json(path: Path, encoding: str) -> Records:
     document = _document(path, encoding)
     if inspect_logs.is_log(document):
         return inspect_logs.from_document(document, path)
+    if promptfoo.is_old_summary(document):
+        return promptfoo.from_old_summary(document, path)
     array = _array(document, path)
     numbered = partial(_elements, array, path)
     return promptfoo.from_results(numbered, path) if array and promptfoo.is_result(array[0]) else Records(numbered)
