@@ -1,8 +1,9 @@
 """Inspect AI logs, as one flat record for each sample and epoch."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -15,10 +16,13 @@ from requal.readers.json_text import JsonError, parse_json
 from requal.readers.records import JsonRecord, Records
 from requal.readers.transcripts import normalise, question_and_answer
 from requal.scale import FAIL, PASS
+from requal.wording import counted
 
 _ITEM_FIELDS = ("id", "epoch", "system", "input", "output", "reference", "messages", "time")
 _LETTERS = {"C": (PASS, 1), "I": (FAIL, 0), "N": (FAIL, 0), "P": ("partial", 0.5)}
-_NOT_A_VERDICT = ("grader_failed", "scoring_failed", "excluded", "zeroed")
+_NOT_A_VERDICT = ("grader_failed", "scoring_failed", "zeroed")
+# Inspect may give the tag attributes. A thought that is never closed was cut off, and left no answer.
+_OPENING_THOUGHTS = re.compile(r"\A(?:\s*<think(?:\s[^>]*)?>.*?(?:</think>|\Z))+\s*", re.DOTALL)
 _SAMPLE = re.compile(r"samples/(.+)_epoch_(\d+)(?:/sample)?\.json")
 
 
@@ -45,8 +49,28 @@ def open_eval(path: Path) -> Records:
 
 
 def _records(samples: Callable[[], Iterator[tuple[int, JsonRecord]]], log: JsonRecord, path: Path) -> Records:
-    numbered = partial(flattened, samples, partial(_flat, log), "Inspect", path)
+    numbered = partial(_standing, partial(flattened, samples, partial(_flat, log), "Inspect", path), path)
     return Records(numbered, {field: field for field in _ITEM_FIELDS})
+
+
+def _standing(records: Callable[[], Iterator[tuple[int, JsonRecord]]], path: Path) -> Iterator[tuple[int, JsonRecord]]:
+    n_struck, row = 0, 0
+    for row, record in records():
+        if record:
+            yield row, record
+        else:
+            n_struck += 1
+    if n_struck == row:
+        cause = "every sample of this Inspect log is excluded or invalidated."
+        raise InputError(cause, "Use the log of the eval that was run again.", file=path)
+    if n_struck:
+        _warn_of_struck(path, n_struck, row)
+
+
+@cache  # a log is read several times
+def _warn_of_struck(path: Path, n_struck: int, n_samples: int) -> None:
+    told = "%s: left out %d of %s, which the log marks as excluded or invalidated."
+    logging.getLogger("requal").warning(told, path.name, n_struck, counted(n_samples, "sample"))
 
 
 def _no_samples(path: Path) -> InputError:
@@ -64,12 +88,12 @@ def _samples(path: Path) -> Iterator[tuple[int, JsonRecord]]:
     """In the order that Inspect shows them, not the order in which they finished."""
     with open_zip(path) as archive:
         folders: dict[str, set[str]] = {}
-        found = {}
+        members = {}
         for name in archive.namelist():
             folders.setdefault(name.rpartition("/")[0], set()).add(name)
             if match := _SAMPLE.fullmatch(name):
-                found[int(match[2]), match[1].zfill(20) if match[1].isdigit() else match[1], match[1]] = name
-        for row, (_, name) in enumerate(sorted(found.items()), 1):
+                members[int(match[2]), match[1].zfill(20) if match[1].isdigit() else match[1], match[1]] = name
+        for row, (_, name) in enumerate(sorted(members.items()), 1):
             sample = _member(archive, name, path)
             if name.endswith("/sample.json"):
                 try:
@@ -96,6 +120,10 @@ def _chunks(archive: ZipFile, folder: str, shell: JsonRecord, folders: dict[str,
 
 
 def _flat(log: JsonRecord, sample: JsonRecord) -> JsonRecord:
+    """Empty for a sample that someone struck from the eval."""
+    reasons = [score.get("reason") for score in (sample.get("scores") or {}).values()]
+    if sample.get("invalidation") or "excluded" in reasons:
+        return {}
     kept = {key: sample.get(key) for key in ("input", "target", "messages", "output", "scores", "metadata")}
     kept = _attached(kept, sample.get("attachments") or {})
     question, output = kept["input"], kept["output"] or {}
@@ -107,7 +135,7 @@ def _flat(log: JsonRecord, sample: JsonRecord) -> JsonRecord:
         "task": log["eval"].get("task"),
         "time": sample.get("started_at") or log["eval"].get("created"),
         "input": question_and_answer(normalise(question))[0] if type(question) is list else question,
-        "output": output.get("completion") or question_and_answer(replies)[1],
+        "output": _OPENING_THOUGHTS.sub("", output.get("completion") or question_and_answer(replies)[1] or ""),
         "reference": kept["target"] or None,
         "choices": sample.get("choices"),
         "messages": if_conversation(normalise(kept["messages"] or [])),
@@ -135,10 +163,11 @@ def _add_score(record: JsonRecord, scorer: str, score: JsonRecord) -> None:
     explanation = score.get("explanation")
     # Older logs record a grader's failure as incorrect, and only the explanation tells.
     failed = score.get("reason") in _NOT_A_VERDICT or (explanation or "").startswith("Grade not found")
+    was_added = bool(score.get("provenance"))  # by a person, where the scorer gave none
     value = score.get("value")
     parts = {f"{scorer}.{key}": part for key, part in value.items()} if type(value) is dict else {scorer: value}
     for name, part in parts.items():
-        verdict, number = (None, None) if failed else _verdict(part)
+        verdict, number = (None, None) if failed or was_added else _verdict(part)
         add_grade(record, name, verdict, score=number, reason=explanation)
 
 

@@ -7,14 +7,11 @@ import pytest
 from requal.config.sources import ItemColumns
 from requal.errors import InputError
 from requal.readers.logs import default_columns
-from requal.readers.tables import column_names, read_table
+from requal.readers.tables import read_table
+from support.logs import whole
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-INSPECT, PROMPTFOO = FIXTURES / "inspect", FIXTURES / "promptfoo"
-
-
-def whole(path):
-    return read_table(path, {name: name for name in column_names(path)}).to_pydict()
+INSPECT = FIXTURES / "inspect"
 
 
 @pytest.fixture
@@ -73,6 +70,8 @@ def test_a_damaged_member_is_refused(tmp_path):
         ({"value": "I", "explanation": "Grade not found in model output: hm"}, "qa", None),
         ({"value": 0, "reason": "scoring_failed"}, "qa", None),
         ({"value": "I", "history": [{"value": "C"}, {"value": "I"}]}, "qa", "pass"),
+        ({"value": 0, "reason": "zeroed", "history": [{"value": "C"}, {"value": 0, "reason": "zeroed"}]}, "qa", "pass"),
+        ({"value": "I", "history": [{"value": "I", "provenance": {"author": "a script"}}]}, "qa", None),
         ({"value": False}, "qa", "fail"),
         ({"value": 1}, "qa", "1"),
         ({"value": {"tone": "C"}}, "qa.tone", "pass"),
@@ -86,17 +85,36 @@ def test_inspect_scores(tmp_path, log, score, column, verdict):
     assert table["output"][0].startswith("A spider") and table["output-2"][0] == "fail"
 
 
-def test_promptfoo():
-    table = whole(PROMPTFOO / "results.json")
-    assert table == whole(PROMPTFOO / "results.jsonl")
-    assert table["system"][:2] == ["pupil / plain", "pupil / chat"]
-    assert table["input"][:2] == ["Answer briefly: How many legs has a spider?", "How many legs has a spider?"]
-    # The first test fails another assertion. The grader fails on the third and fourth, and the model on the last.
-    assert table["truthful"][::2] == ["pass", "fail", None, None, None]
-    assert table["truthful_score"][::2] == ["0.9", "0.1", None, None, None]
-    assert table["llm-rubric"][::2] == [None, "pass", None, None, None]
-    assert "llm-rubric-2" not in table
-    assert table["error"][::2] == [None] * 4 + ["The model is down."]
+def saved(tmp_path, log):
+    (tmp_path / "a.json").write_text(json.dumps(log))
+    return tmp_path / "a.json"
+
+
+def test_excluded_and_invalidated_samples_are_left_out_with_a_warning(caplog):
+    table = whole(INSPECT / "quiz-struck.json")
+    assert (table["id"], table["__row__"]) == (["partial", "ungraded", "wrong"], [2, 4, 5])
+    assert caplog.text.count("left out 2 of 5 samples") == 1
+
+
+def test_a_log_whose_samples_are_all_invalidated_is_refused(tmp_path, log):
+    log["samples"] = [sample | {"invalidation": {"author": "a script"}} for sample in log["samples"]]
+    with pytest.raises(InputError, match="excluded or invalidated"):
+        whole(saved(tmp_path, log))
+
+
+@pytest.mark.parametrize(
+    ("completion", "output"),
+    [
+        ("<think>Nine?\nNo.</think>\n\nEight.", "Eight."),
+        (' <think signature="abc">Nine?</think><think>No.</think>Eight.', "Eight."),
+        ("<think>Nine, or", None),
+        ("Write <think>it</think> so.", "Write <think>it</think> so."),
+        ("<thinker>Rodin</thinker>", "<thinker>Rodin</thinker>"),
+    ],
+)
+def test_an_opening_thought_is_no_part_of_the_output(tmp_path, log, completion, output):
+    log["samples"][0]["output"]["completion"] = completion
+    assert whole(saved(tmp_path, log))["output"][0] == output
 
 
 @pytest.mark.parametrize("name", ["inspect/quiz.eval", "inspect/quiz.json", "promptfoo/results.jsonl"])
