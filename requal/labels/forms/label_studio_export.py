@@ -1,5 +1,6 @@
 """The answers in Label Studio's JSON export."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from requal.errors import InputError
 from requal.labels.forms.columns import LABEL, NOTES, TOKEN
 from requal.labels.packet import Answer
 from requal.readers.tables import ROW, read_table
+from requal.scale import ABSTAIN
 
 TOKEN_PATH = f"data.{TOKEN}"
 _OPTIONAL = ("annotations", "predictions", "total_predictions")
@@ -31,6 +33,12 @@ class _User(BaseModel):
     email: str | None = None
 
 
+class _Review(BaseModel):
+    id: int | None = None
+    accepted: bool | None = None
+    created_at: datetime | None = None
+
+
 class _Annotation(BaseModel):
     result: list[_Result] | None = None
     was_cancelled: bool | None = None
@@ -40,6 +48,8 @@ class _Annotation(BaseModel):
     prediction: Any = None
     parent_prediction: Any = None
     parent_annotation: Any = None
+    last_action: str | None = None
+    reviews: list[_Review | int] | None = None
 
     def values(self, name: str) -> list[_Value]:
         return [result.value for result in self.result or () if result.from_name == name]
@@ -58,8 +68,22 @@ class _Annotation(BaseModel):
 
     @property
     def time(self) -> datetime | None:
-        time = self.updated_at or self.created_at
-        return time and time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+        """Of its last change, or of the review that rejected it."""
+        review = self._last_review if self.rejected else None
+        times = (self.updated_at or self.created_at, review and review.created_at)
+        return max((time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC) for time in times if time), default=None)
+
+    @property
+    def rejected(self) -> bool:
+        """Whether a reviewer rejected it, and nobody has redone or accepted it since."""
+        if self.last_action in ("rejected", "updated", "accepted", "fixed_and_accepted"):
+            return self.last_action == "rejected"
+        return self._last_review is not None and self._last_review.accepted is False
+
+    @property
+    def _last_review(self) -> _Review | None:
+        reviews = [review for review in self.reviews or () if isinstance(review, _Review)]
+        return max(reversed(reviews), key=lambda review: review.id or 0, default=None)
 
 
 class _Task(BaseModel):
@@ -85,7 +109,8 @@ def read(path: Path, encoding: str) -> list[Answer]:
 
 
 def _answers(task: _Task, path: Path, row: int) -> list[Answer]:
-    answers = []
+    answers: list[Answer] = []
+    rejected: list[Answer] = []
     for annotation in task.annotations or ():
         results = annotation.result or []
         if annotation.was_cancelled or all(result.from_name == NOTES for result in results):
@@ -99,5 +124,15 @@ def _answers(task: _Task, path: Path, row: int) -> list[Answer]:
         notes = "\n".join(text if isinstance(text, str) else "\n".join(text) for text in texts).strip()
         blind = not (task.predictions or task.total_predictions or annotation.prefilled)
         answer = Answer(row, task.token.lower(), labels[0], notes or None, annotation.annotator, annotation.time, blind)
-        answers.append(answer)
-    return answers
+        (rejected if annotation.rejected else answers).append(answer)
+    if len(answers) >= len(rejected):  # the rejected cannot outvote these, even if they were imported before
+        return answers
+    redone = {answer.annotator for answer in answers}
+    return answers + [_withdrawn(answer) for answer in rejected if answer.annotator not in redone]
+
+
+def _withdrawn(answer: Answer) -> Answer:
+    """As "cannot tell", which also cancels the label if it was imported before, and leaves the item to be settled."""
+    return replace(
+        answer, label=ABSTAIN, notes=f'A reviewer rejected the answer "{answer.label}". {answer.notes or ""}'.strip()
+    )
