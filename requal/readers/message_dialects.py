@@ -39,9 +39,12 @@ def common_form(message: Any) -> Mapping[str, Any] | None:
 def common_parts(message: Mapping[str, Any], parts: list[Any]) -> Iterator[Any]:
     """A call that is among both the parts and the message's `tool_calls` is left to the latter."""
     listed = [call["id"] for call in message.get("tool_calls") or () if call and call.get("id")]
+    last_search = next(filter(_is_search, reversed(parts)), None)
     for part in parts:
         kind = part.get("type") if type(part) is dict else None
-        if kind in _CALLS:
+        if part is last_search is not None and (cited := _cited_pages(parts)):
+            yield from _search_with_pages(part, cited)
+        elif kind in _CALLS:
             if _call_id(part) not in listed:
                 yield _call_part(part)
         elif kind in ("tool_call_response", "server_tool_call_response", "server_tool_result"):
@@ -52,6 +55,28 @@ def common_parts(message: Mapping[str, Any], parts: list[Any]) -> Iterator[Any]:
             yield part
             if kind == "tool_use" and "tool_type" in part and (part.get("result") or part.get("error")):
                 yield _result(part.get("id"), _inspect_result(part), part.get("name"))
+
+
+def _is_search(part: Any) -> bool:
+    return type(part) is dict and (
+        part.get("tool_type") == "web_search" or part.get("type") == "web_search_tool_result"
+    )
+
+
+def _cited_pages(parts: list[Any]) -> str:
+    """A provider's own search gives its pages encrypted or not at all. The answer's citations quote them."""
+    lists = (part["citations"] for part in parts if type(part) is dict and type(part.get("citations")) is list)
+    pages = (passages(citation) for citations in lists for citation in citations if citation.get("url"))
+    return "\n\n".join(dict.fromkeys(pages))
+
+
+def _search_with_pages(search: Mapping[str, Any], cited: str) -> Iterator[Part]:
+    if is_inspects := "tool_type" in search:
+        yield dict(search)
+    listed = _inspect_result(search) if is_inspects else passages(search.get("content"))
+    yield _result(
+        search.get("tool_use_id") or search.get("id"), f"{listed or ''}\n\n{cited}".strip(), search.get("name")
+    )
 
 
 def _only_results(parts: list[Any]) -> bool:
@@ -83,7 +108,7 @@ def _inspect_result(use: Mapping[str, Any]) -> Any:
     if use["tool_type"] == "web_search" and type(use.get("result")) is str:
         with suppress(JsonError):
             return passages(parse_json(use["result"]))
-    return use.get("result") or use["error"]
+    return use.get("result") or use.get("error")
 
 
 def _responses_item(kind: str, item: Mapping[str, Any]) -> dict[str, Any]:

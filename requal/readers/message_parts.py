@@ -3,7 +3,10 @@
 An item's revision is a hash of this text. Spelling any of it differently makes the item's labels stale.
 """
 
+import re
+from base64 import b64decode
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from requal.readers.cells import as_text
@@ -11,6 +14,7 @@ from requal.readers.cells import as_text
 _TEXT = ("text", "input_text", "output_text", "refusal")
 _REASONING = ("reasoning", "thinking", "redacted_thinking")
 _MEDIA = ("image", "audio", "video", "document", "file")
+_TEXT_URI = re.compile(r"data:(?:text/[\w.+-]+|application/json);base64,([A-Za-z0-9+/]*={0,2})")
 _HEADING_KEYS = ("title", "filename", "url", "source", "source_website_url")
 _BODY_KEYS = ("caption", "snippet", "cited_text", "text", "logs", "content", "results", "sources", "error_code")
 
@@ -36,6 +40,8 @@ def passages(results: Any) -> str:
     if results.get("type") in _MEDIA and "cited_text" not in results:
         return _part_text(results) or ""
     keys = [key for key in (*_HEADING_KEYS, *_BODY_KEYS) if key in results]
+    if type(results.get("cited_text")) is list:  # offsets into the answer
+        keys.remove("cited_text")
     return _lines(passages(results[key]) for key in keys) if keys else as_text(results) or ""
 
 
@@ -63,6 +69,9 @@ def _part_text(part: Any) -> str | None:
 
 def _document_text(kind: str, part: Mapping[str, Any]) -> str | None:
     """None for a PDF, or a document that is only linked."""
+    if kind == "document" and (inline := _TEXT_URI.fullmatch(str(part.get("document")))):  # Inspect's
+        with suppress(ValueError):
+            return b64decode(inline[1]).decode()
     match kind, part.get("source"):
         case "text-plain", _:
             return as_text(part.get("text"))

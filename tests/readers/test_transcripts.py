@@ -264,3 +264,35 @@ def test_a_damaged_transcript_is_read_or_refused_but_never_crashes():
 def test_the_order_of_arguments_does_not_change_an_item():
     call = {"role": "assistant", "function_call": {"name": "add", "arguments": '{"y": 2, "x": 1}'}}
     assert read_messages(json.dumps([call]))[0]["tool_calls"] == [{"name": "add", "arguments": '{"x": 1, "y": 2}'}]
+
+
+PAGE = {"type": "web_search_result", "title": "Spiders", "url": "https://example.org/s", "encrypted_content": "Zm9v"}
+CITED = {"title": "Spiders", "url": "https://example.org/s", "cited_text": "They have eight legs."}
+SEARCH = {"type": "tool_use", "tool_type": "web_search", "id": "s", "name": "web_search", "arguments": "{}"}
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        [SEARCH | {"result": json.dumps([PAGE])}],
+        [SEARCH | {"result": ""}],
+        [
+            {"type": "server_tool_use", "id": "s", "name": "web_search", "input": {}},
+            {"type": "web_search_tool_result", "tool_use_id": "s", "content": [PAGE]},
+        ],
+    ],
+)
+def test_what_an_answer_quotes_from_a_providers_search_is_shown_as_its_result(search):
+    answer = {"type": "text", "text": "Eight.", "citations": [CITED, CITED, CITED | {"cited_text": [0, 6]}]}
+    call, result, reply = read_messages(json.dumps([{"role": "assistant", "content": [*search, answer]}]))
+    assert (call["tool_calls"][0]["name"], result["name"], reply["content"]) == ("web_search", "web_search", "Eight.")
+    assert result["content"].count("They have eight legs.") == 1
+    assert "Zm9v" not in result["content"] and "6" not in result["content"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "shown"), [("text/plain", "[document]\nEight."), ("application/pdf", "[document not shown]")]
+)
+def test_a_text_document_in_an_inspect_message_is_shown(kind, shown):
+    part = {"type": "document", "document": f"data:{kind};base64,RWlnaHQu"}
+    assert read_messages(json.dumps([{"role": "user", "content": [part]}]))[0]["content"] == shown
