@@ -134,7 +134,7 @@ def run(python, name, latency, concurrency, items):
 
 
 def compare(options):
-    limit, found = options.concurrency / options.latency, {}
+    limit, figures_of = options.concurrency / options.latency, {}
     clients = [(name, sys.executable, options.items) for name in ("requal", "aiohttp alone")]
     inspect_items = options.items if options.inspect_items is None else options.inspect_items
     if inspect_items:
@@ -142,14 +142,17 @@ def compare(options):
     print(f"Latency {options.latency:g} s, concurrency {options.concurrency}: the limit is {limit:,.0f} calls/s.\n")
     print("| Client | Items | Calls/s | Of the limit | CPU a call | Peak memory |\n|---|--:|--:|--:|--:|--:|")
     for name, python, items in clients:
-        row = found[name] = run(python, name, options.latency, options.concurrency, items)
+        row = figures_of[name] = run(python, name, options.latency, options.concurrency, items)
         figures = f"{row['rate']:,.0f} | {row['rate'] / limit:.1%} | {row['cpu_ms']:.2f} ms | {row['peak_mb']:,.0f} MB"
         print(f"| {name} | {items:,} | {figures} |", flush=True)
+    ours, bare = figures_of["requal"], figures_of["aiohttp alone"]
+    rate, cpu = ours["rate"] / bare["rate"], ours["cpu_ms"] / bare["cpu_ms"]
+    print(f"\nrequal makes {rate:.1%} of the calls a second of aiohttp alone, with {cpu:.2f} times its CPU a call.")
     if inspect_items:
         asking = [inspect_python(), "-c", "from importlib.metadata import version; print(version('inspect-ai'))"]
         version = subprocess.check_output(asking, text=True).strip()
-        ratio = found["requal"]["cpu_ms"] / found["Inspect AI"]["cpu_ms"]
-        print(f"\nrequal uses {ratio:.3f} of the CPU a call of Inspect AI {version}.")
+        ratio = figures_of["requal"]["cpu_ms"] / figures_of["Inspect AI"]["cpu_ms"]
+        print(f"requal uses {ratio:.3f} of the CPU a call of Inspect AI {version}.")
 
 
 def memory(options):

@@ -43,8 +43,8 @@ class Asked:
 
     def part(self, name):
         """From the built-in prompt: input, output, context, reference, claim, answer-A or answer-B."""
-        found = re.search(rf"<{name}-(\w{{12}})>\n(.*?)\n</{name}-\1>", self.item, re.DOTALL)
-        return found[2] if found else None
+        match = re.search(rf"<{name}-(\w{{12}})>\n(.*?)\n</{name}-\1>", self.item, re.DOTALL)
+        return match[2] if match else None
 
 
 @dataclass

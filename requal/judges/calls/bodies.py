@@ -1,6 +1,7 @@
 """A request's body: as it is named in the cache, and as it is adapted for the model that gets it."""
 
 import json
+import uuid
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,6 +10,9 @@ from requal.config.judges import ModelJudge
 from requal.judges.calls.call import Call
 from requal.judges.calls.params import Params
 from requal.judges.calls.protocols.base import DEFAULT_MAX_TOKENS, Json, Prompt, WireProtocol
+
+_FRAMES_KEPT = 64
+_GAP = uuid.uuid4().hex
 
 
 @dataclass(slots=True)
@@ -33,6 +37,7 @@ class BodyWriter:
         self._judge, self._protocol, self._params = judge, protocol, params
         self.has_own_cap = any(name in judge.params for name in protocol.cap_names)
         """Whether the team set the cap on output tokens, or took it away."""
+        self._frames: dict[str, tuple[object, str, str]] = {}
 
     @cached_property
     def cap(self) -> int:
@@ -42,7 +47,8 @@ class BodyWriter:
         return int(own[-1]) if own else DEFAULT_MAX_TOKENS + self._protocol.thinking_budget(params)
 
     def request(self, prompt: Prompt) -> HttpRequest:
-        return HttpRequest(prompt, json.dumps(_present(self._own(prompt) | self._params.in_cache_key)).encode())
+        before, after = self._frame(prompt)
+        return HttpRequest(prompt, f"{before}{json.dumps(prompt.turns[-1]['content'])}{after}".encode())
 
     def encoded(self, request: HttpRequest) -> bytes:
         """What is posted."""
@@ -67,6 +73,18 @@ class BodyWriter:
         params, protocol = self._params, self._protocol
         merges = any(name in params.sent for name in protocol.merged)
         return merges or params.sent != params.in_cache_key or protocol.thinking_budget(params.sent) > 0
+
+    def _frame(self, prompt: Prompt) -> tuple[str, str]:
+        """The plain body on each side of the last message's text. It is most of the body, and seldom changes."""
+        shape = (prompt.turns[:-1], prompt.schema)
+        known, before, after = self._frames.get(prompt.system, (None, "", ""))
+        if known != shape:
+            hollow = replace(prompt, turns=[*prompt.turns[:-1], {**prompt.turns[-1], "content": _GAP}])
+            before, after = json.dumps(_present(self._own(hollow) | self._params.in_cache_key)).split(f'"{_GAP}"')
+            if len(self._frames) >= _FRAMES_KEPT:
+                self._frames.clear()
+            self._frames[prompt.system] = (shape, before, after)
+        return before, after
 
     def _own(self, prompt: Prompt) -> Json:
         usual, *others = self._protocol.cap_names

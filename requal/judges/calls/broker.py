@@ -12,6 +12,7 @@ from requal.judges.calls.backlog import NOTHING
 from requal.judges.calls.budget import Account
 from requal.judges.calls.cache import Cache, CacheReader
 from requal.judges.calls.call import Call, Reply, Sender, Undelivered
+from requal.judges.calls.limits import Turnstile
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Broker:
         self._day = (now.astimezone(UTC) if now.tzinfo else now).date().isoformat()
         self._flights: dict[bytes, asyncio.Event | None] = {}
         self._senders: set[Sender] = set()
+        self._turnstile = Turnstile()
 
     @cached_property
     def _cache(self) -> Cache:
@@ -56,6 +58,8 @@ class Broker:
         while call.key in self._flights:
             landed = self._flights[call.key] = self._flights[call.key] or asyncio.Event()
             await landed.wait()
+        if call.caller:  # A function could block the loop, and so keep the lock for long.
+            self._cache.read_for_this_turn()
         kept = self.look_up(call, self._cache)
         if self._cached_only:
             if kept is None:
@@ -70,10 +74,11 @@ class Broker:
             async with call.sender.slots:
                 reply = await (call.caller.ask(call, kept) if call.caller else self.send(call))
                 self.keep(call, reply)
-            return reply
         finally:
             if awaited := self._flights.pop(call.key):
                 awaited.set()
+        await self._turnstile.turn()  # The slot's next request leaves before this reply is parsed.
+        return reply
 
     def look_up(self, call: Call, cache: CacheReader) -> Reply | None:
         """The cached reply, unless the wrong model gave it. If it is not `lasting`, the call is to be made again."""

@@ -3,6 +3,7 @@
 It uses a rollback journal, because SQLite's write-ahead log needs shared memory, which a network disk lacks.
 """
 
+import asyncio
 import json
 import sqlite3
 import time
@@ -86,6 +87,12 @@ class Cache(CacheReader):
             for entries in abandoned(path):
                 self._write(entries)
 
+    def read_for_this_turn(self) -> None:
+        """Let the look-ups of this turn of the event loop share one lock on the file, which costs more than they do."""
+        if not self._db.in_transaction:
+            self._db.execute("begin")
+            asyncio.get_running_loop().call_soon(self._stop_reading)
+
     def put(self, key: bytes, reply: Reply) -> None:
         """It replaces any reply under that key."""
         text = json.dumps({name: value for name in _KEPT if (value := getattr(reply, name)) is not None})
@@ -132,6 +139,10 @@ class Cache(CacheReader):
         with closing(self._db):
             self.commit()
 
+    def _stop_reading(self) -> None:
+        with suppress(sqlite3.ProgrammingError):  # It may be closed by now.
+            self._db.rollback()
+
     def _open_backlog(self) -> Backlog:
         if self._backlog is None:
             self._backlog = Backlog(self._path)
@@ -148,6 +159,7 @@ class Cache(CacheReader):
     @contextmanager
     def _transaction(self, synchronous: str = "full") -> Iterator[None]:
         with self._explained():
+            self._stop_reading()
             self._db.execute(f"pragma synchronous = {synchronous}")
             self._db.execute("begin immediate")
             with self._db:

@@ -64,7 +64,8 @@ class Endpoint:
         encoded, expected = self.bodies.encoded(call.payload), call.input_tokens + call.output_tokens
         ticket, succeeded, throttled = await self._throttle.enter(), False, False
         try:
-            await self._pause(max(self._requests.book(1), self._tokens.book(expected)))
+            if (wait := max(self._requests.book(1), self._tokens.book(expected))) or self._stop_reason:
+                await self._pause(wait)
             reply = await self._post(encoded)
             succeeded = True
         except Failure as failure:

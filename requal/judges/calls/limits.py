@@ -1,4 +1,4 @@
-"""Holding requests back: to what a provider will bear, and to a rate that the user set."""
+"""Holding calls back: to what a provider will bear, to a rate that the user set, and to their turn."""
 
 import asyncio
 import time
@@ -63,3 +63,26 @@ class Pace:
 
     def correct(self, difference: int) -> None:
         self._free_at += difference * self._seconds_each
+
+
+class Turnstile:
+    """Lets a few tasks go on in each turn of the event loop, so that work on sockets never waits behind a crowd."""
+
+    _PER_TURN = 8
+
+    def __init__(self) -> None:
+        self._queue: deque[asyncio.Future[None]] = deque()
+
+    def turn(self) -> asyncio.Future[None]:
+        loop = asyncio.get_running_loop()
+        if not self._queue:
+            loop.call_soon(self._admit)
+        self._queue.append(loop.create_future())
+        return self._queue[-1]
+
+    def _admit(self) -> None:
+        for _ in range(min(self._PER_TURN, len(self._queue))):
+            if not (turn := self._queue.popleft()).done():
+                turn.set_result(None)
+        if self._queue:
+            asyncio.get_running_loop().call_soon(self._admit)
