@@ -60,7 +60,7 @@ def score(file: Path | None, as_json: bool, **asked: Any) -> None:
 
 def _lines(scores: "Scores") -> Iterator[str]:
     if scores.refused:
-        yield f"Refused: {scores.judge} does not hold {scores.role} on {scores.criterion}. Nothing was graded."
+        yield f"Refused: {scores.judge} does not hold {scores.role} on {scores.criterion}. Nothing was scored."
         yield from (f"  {slice_name(part.slice)}: {part.reason}." for part in scores.refused[:LISTED_REFUSALS])
         if more := len(scores.refused[LISTED_REFUSALS:]):
             yield f"  And {more} more slices, which --json lists."

@@ -21,6 +21,7 @@ Why = Literal[
     "synthetic",
     "version_changed",
     "policy_changed",
+    "model_changed",
     "out_of_scope",
     "inconclusive",
     "not_qualified",

@@ -1,6 +1,6 @@
 """Judges grade only what a decision needs, and only once for each version."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
@@ -44,8 +44,9 @@ class Shard:
 class Grading:
     """Has the project's judges grade items, and stores what they say. It needs the labels resolved."""
 
-    def __init__(self, space: Workspace, ingest: Ingest) -> None:
-        self.space, self._ingest = space, ingest
+    def __init__(self, space: Workspace, ingest: Ingest, *, only_models: Collection[str] = ()) -> None:
+        """With `only_models`, a cached reply from any other model is asked for again."""
+        self.space, self._ingest, self._only_models = space, ingest, only_models
         self.progress = ProgressLog()
         self.calls = Calls()
         self.served_models: dict[tuple[str, str], set[str]] = {}
@@ -71,7 +72,8 @@ class Grading:
         """Fix each judge's version. Call it again after freezing examples or thresholds."""
         space, project = self.space, self.space.project
         self._engines.close()
-        self.engine = self._engines.enter_context(self._new_engine(on_progress=self.progress))
+        engine = self._new_engine(on_progress=self.progress, served_models=self._only_models)
+        self.engine = self._engines.enter_context(engine)
         self.versions = judge_versions(project, space.lock)
         rows = [{"judge": j, "criterion": c, "judge_version": version} for (j, c), version in self.versions.items()]
         space.db.supply("versions", rows)

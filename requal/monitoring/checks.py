@@ -53,6 +53,11 @@ class Checks:
         entry = self.last(subject, kind, "passed", "failed")
         return entry if entry and entry.outcome == "failed" else None
 
+    def measured_models(self, subject: JudgeCriterion) -> tuple[str, ...]:
+        """The models that had answered by the time that its sentinel's reference was taken."""
+        reference = self.last(subject, "sentinel_reference")
+        return tuple(reference.detail["models"]) if reference else ()
+
     def sentinel_noise(self) -> dict[JudgeCriterion, float]:
         """For each judge that has a sentinel, the share of its repeats that differed from their item's majority."""
         references = {subject: self.last(subject, "sentinel_reference") for subject in self._versions}

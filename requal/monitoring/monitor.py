@@ -8,6 +8,7 @@ from requal.authority.granting import CheckStatus, FailedCheck
 from requal.judges.versions import consulted, is_recorded
 from requal.monitoring.checks import MODEL_CHECKS, Checks
 from requal.monitoring.live import check_live
+from requal.monitoring.served_models import check_served
 from requal.monitoring.traffic import Traffic
 from requal.records.decisions import Result
 from requal.records.grants import Grant, JudgeCriterion
@@ -19,9 +20,12 @@ class Monitor:
         self._checks, self._space, self._traffic = checks, checks.space, Traffic(checks)
         self._pooled = {(result.judge, result.criterion): result for result in results if not result.slice}
 
-    def statuses(self, old_labels: Mapping[str, str]) -> dict[JudgeCriterion, CheckStatus]:
-        """Check the traffic of each judge that has had a grant, and sum up with what its sentinel found."""
+    def statuses(
+        self, old_labels: Mapping[str, str], served: Mapping[JudgeCriterion, set[str]]
+    ) -> dict[JudgeCriterion, CheckStatus]:
+        """Check the traffic and the `served` models of each judge that has had a grant, and add its sentinel's word."""
         for subject in self._pooled:
+            check_served(self._checks, subject, served.get(subject, set()), may_pass=False)
             self._check_traffic(subject)
         return {subject: self._status(subject, old_labels.get(subject[1], "")) for subject in self._pooled}
 
@@ -41,13 +45,13 @@ class Monitor:
 
     def _status(self, subject: JudgeCriterion, old_labels: str) -> CheckStatus:
         project, checks = self._space.project, self._checks
-        sentinel, reference = checks.last(subject, "sentinel"), checks.last(subject, "sentinel_reference")
+        sentinel = checks.last(subject, "sentinel")
         vouched_at = sentinel.time if sentinel and sentinel.outcome == "passed" else None
         return CheckStatus(
             self._space.now if is_recorded(project, project.judge(subject[0])) else vouched_at,
             list(self._failed(subject)),
             old_labels,
-            tuple(reference.detail["models"]) if reference else (),
+            checks.measured_models(subject),
         )
 
     def _failed(self, subject: JudgeCriterion) -> Iterator[FailedCheck]:

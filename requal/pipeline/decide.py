@@ -53,7 +53,7 @@ def decide(
 
         ledger = Ledger(space)
         before, monitor = live_grants(ledger), Monitor(checks, results)
-        statuses = monitor.statuses(too_old(label_ages, policy))
+        statuses = monitor.statuses(too_old(label_ages, policy), grading.served_models)
 
         writer = GrantWriter(
             ledger, Granting(policy, space.now, run_id, synthetic), grading.versions, results, statuses

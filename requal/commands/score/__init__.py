@@ -1,12 +1,12 @@
 """Grade unlabelled outputs, but only with a judge that holds the role, and on the slices where it holds it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from requal.authority.gate import Gate, answer, scope_of
 from requal.clock import in_utc
+from requal.commands.score.grading import count_verdicts, grade_outputs, measured_models
 from requal.commands.score.outputs import outputs_workspace, system_is_a_slice
 from requal.commands.score.rates import system_scores
 from requal.commands.score.scores import Refused, Scores
@@ -14,6 +14,7 @@ from requal.config.policy import Role
 from requal.config.project import Project
 from requal.errors import InputError, Interrupted, quoted
 from requal.grading.grading import Grading
+from requal.monitoring.served_models import swapped
 from requal.pipeline.inputs import Inputs
 from requal.records.figures import Slice
 from requal.records.grants import Scope
@@ -21,9 +22,10 @@ from requal.records.lock import LockFile
 from requal.slices import enumerate_slices
 from requal.store.tables import ACCEPTANCE_USES
 from requal.store.workspace import Folder, Workspace
-from requal.wording import counted
 
 EXIT_CODES = {"scored": 0, "passed": 0, "failed": 1, "inconclusive": 3}
+UNNAMED = "The provider did not say which model answered, so it could not be checked against the grant."
+UNRECORDED = 'The grant does not say which model it was measured on, so that was not checked. "requal run" adds it.'
 
 
 def score(
@@ -67,7 +69,8 @@ def score(
         space = Workspace(config, moment)
     else:
         space = outputs_workspace(config, config.judge(judge), Path(file), source=source, encoding=encoding, now=moment)
-    with space, (inputs := Inputs(space)).stored(), Grading(space, inputs.items) as grading:
+    models = measured_models(config, pooled.grant)
+    with space, (inputs := Inputs(space)).stored(), Grading(space, inputs.items, only_models=models) as grading:
         if acceptance and grading.versions[judge, scope.criterion] != scope.judge_version:
             raise Interrupted("another run changed the judge while this one waited.\nScore again.")
         gates = [ask(slice=part) for part in _slices_held(config, space)]
@@ -76,19 +79,27 @@ def score(
             return _refusing(scores, refused)
         if acceptance:
             scores.acceptance_uses = _log_use(space, scope, min_pass)
-        rows = _grade(grading, scope)
-        scores.calls = grading.calls
+        others = grade_outputs(grading, scope, models)
+        scores.calls, served = grading.calls, set().union(*grading.served_models.values())
+        if others:
+            reason = f'{swapped(others, models)}; pin that model, or give the judge a new "version" and run again'
+            return _refusing(scores, [pooled.changed(granted=False, exit_code=1, state="model_changed", reason=reason)])
+        rows = count_verdicts(space, scope)
 
     measured = ask(role="diagnostic") if scores.exploration else pooled
     grant = measured.grant if measured.granted else None
+    if grant and grant.served_models and served - set(grant.served_models):
+        grant = None  # Exploration may use any model, but errors measured on one say nothing of another.
     if grant:
         scores.false_pass, scores.false_block = grant.false_pass, grant.false_block
     scores.systems = list(system_scores(rows, grant, min_pass))
     if min_pass is not None:
-        found = {system.min_pass for system in scores.systems}
-        scores.status = "failed" if "failed" in found else "inconclusive" if "undecided" in found else "passed"
+        statuses = {system.min_pass for system in scores.systems}
+        scores.status = "failed" if "failed" in statuses else "inconclusive" if "undecided" in statuses else "passed"
     scores.exit_code = EXIT_CODES[scores.status]
     scores.notes = list(_notes(scores, unproven, synthetic=bool(grant and grant.synthetic)))
+    if grant and not scores.exploration and grading.calls.made and bool(served) != bool(models):
+        scores.notes.append(UNNAMED if models else UNRECORDED)
     return scores
 
 
@@ -119,20 +130,6 @@ def _log_use(space: Workspace, scope: Scope, min_pass: float | None) -> int:
     """Before any grading, so that a use which is cut short still counts."""
     space.append(ACCEPTANCE_USES, [scope.model_dump(exclude={"slice"}) | {"min_pass": min_pass}])
     return len(space.store.parts(ACCEPTANCE_USES))
-
-
-def _grade(grading: Grading, scope: Scope) -> list[dict[str, object]]:
-    criterion = grading.space.project.criteria[scope.criterion]
-    grading.record()
-    for shard in grading.shards(scope.judge, split="acceptance"):
-        wanted = [replace(job, criteria=(criterion,)) for job in grading.jobs(shard) if criterion in job.criteria]
-        grading.grade_jobs(scope.judge, wanted)
-    scale = criterion.scale
-    sides = {"failing": sorted(scale.failing), "passing": [d for d in scale.decisions if d not in scale.failing]}
-    rows = grading.space.db.rows("scoring/score_counts", judge=scope.judge, criterion=criterion.id, **sides)
-    if lost := sum(row["n_lost"] for row in rows):
-        raise Interrupted(f"the calls for {counted(lost, 'item')} did not get through.\nScore again to resume.")
-    return rows
 
 
 def _notes(scores: Scores, unproven: list[Gate], *, synthetic: bool) -> Iterator[str]:
