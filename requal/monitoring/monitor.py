@@ -5,10 +5,10 @@ from itertools import product
 from typing import get_args
 
 from requal.authority.granting import CheckStatus, FailedCheck
-from requal.judges.versions import consulted, is_recorded
+from requal.judges.versions import consulted
 from requal.monitoring.checks import MODEL_CHECKS, Checks
 from requal.monitoring.live import check_live
-from requal.monitoring.served_models import check_served
+from requal.monitoring.served_models import can_change, check_served
 from requal.monitoring.traffic import Traffic
 from requal.records.decisions import Result
 from requal.records.grants import Grant, JudgeCriterion
@@ -48,7 +48,7 @@ class Monitor:
         sentinel = checks.last(subject, "sentinel")
         vouched_at = sentinel.time if sentinel and sentinel.outcome == "passed" else None
         return CheckStatus(
-            self._space.now if is_recorded(project, project.judge(subject[0])) else vouched_at,
+            vouched_at if can_change(project, project.judge(subject[0])) else self._space.now,
             list(self._failed(subject)),
             old_labels,
             checks.measured_models(subject),

@@ -12,11 +12,12 @@ import pyarrow as pa
 from requal.authority.granting import scope_for
 from requal.authority.ledger import Ledger
 from requal.config.judges import PythonJudge
-from requal.errors import Interrupted, quoted
+from requal.errors import Interrupted
 from requal.grading.grading import Grading, Shard
 from requal.judges.jobs import PARSING_VERSION, Job, Judgment
-from requal.judges.versions import consulted, is_recorded
-from requal.monitoring.checks import Checks, near_expiry
+from requal.judges.versions import consulted
+from requal.monitoring.checks import MODEL_CHECKS, Checks, near_expiry
+from requal.monitoring.served_models import can_change, check_served, model_names, swapped
 from requal.records.decisions import Result
 from requal.records.grants import IN_FORCE, revocation_of
 from requal.scale import ERROR
@@ -39,6 +40,7 @@ class Sentinel:
     def __init__(self, grading: Grading, checks: Checks, judge: str, *, nightly: bool) -> None:
         self.grading, self.space, self.checks, self.judge, self.nightly = grading, grading.space, checks, judge, nightly
         members = list(consulted(self.space.project, self.space.project.judge(judge)))
+        self._is_one_model = len(members) == 1
         self._has_function = any(isinstance(member, PythonJudge) for member in members)
 
     def watched(self, ledger: Ledger) -> list[str]:
@@ -67,7 +69,7 @@ class Sentinel:
     def plan(self, criteria: Collection[str]) -> tuple[list[str], list[str]]:
         """Of these criteria, those that need a reference and those that are due to be set against theirs."""
         project = self.space.project
-        if is_recorded(project, project.judge(self.judge)):
+        if not can_change(project, project.judge(self.judge)):
             return [], []
         due = [name for name in criteria if self._is_due(name)]
         new = [name for name in due if not self.checks.last((self.judge, name), "sentinel_reference")]
@@ -103,7 +105,7 @@ class Sentinel:
                 raise Interrupted(f"{entry.reason}.\nIts grants stand as they were. Run again to resume.")
 
     def _drifted(self, criterion: str) -> bool:
-        return any(self.checks.failure((self.judge, criterion), kind) for kind in ("sentinel", "served_model"))
+        return any(self.checks.failure((self.judge, criterion), kind) for kind in MODEL_CHECKS)
 
     def _is_due(self, criterion: str) -> bool:
         subject, policy = (self.judge, criterion), self.space.project.settings.policy
@@ -171,14 +173,14 @@ class Sentinel:
         # This failure cannot be retried, so it allows for chance as well.
         if changed / n - noise > MAX_DRIFT + 2 * math.sqrt(noise * (1 - noise) / n):
             self.checks.add(subject, "sentinel", "failed", _drift(changed, n, noise, "since they were measured"))
-        elif before - models and models - before:
-            self.checks.add(subject, "served_model", "failed", _renamed(models - before, before))
-            self.checks.add(subject, "sentinel", "failed", _renamed(models - before, before))
+        elif models and before - models and (models - before or self._is_one_model):
+            for kind in MODEL_CHECKS:
+                self.checks.add(subject, kind, "failed", swapped(models - before or models, before - models))
         else:
             risky = [job.revision for job in jobs if job.high_risk]
             detail = {"verdicts": verdicts, "noise": noise, "models": sorted(before | models), "high_risk": risky}
             self.checks.add(subject, "sentinel", "passed", self._keep_reference(criterion, detail))
-            self._check_models(criterion, models)
+            check_served(self.checks, subject, models)
 
     def _reread_reference(self, criterion: str) -> None:
         """A fix to requal's parsing changes tonight's verdicts. Unless it changes these too, that looks like drift."""
@@ -226,14 +228,7 @@ class Sentinel:
         else:
             reason = f"{changed} of {counted(n, 'sentinel verdict')} changed, with {percent(noise)} repeat noise"
             self.checks.add(subject, "sentinel", "passed", reason)
-        self._check_models(criterion, _models(judgments))
-
-    def _check_models(self, criterion: str, models: set[str]) -> None:
-        known = set(self._reference(criterion)["models"])
-        if known and models - known:
-            self.checks.add((self.judge, criterion), "served_model", "failed", _renamed(models - known, known))
-        elif models:
-            self.checks.add((self.judge, criterion), "served_model", "passed", f"{_listed(models)} answered")
+        check_served(self.checks, subject, _models(judgments))
 
 
 def _majorities(judgments: Iterable[Judgment]) -> tuple[dict[str, str], float]:
@@ -248,15 +243,7 @@ def _majorities(judgments: Iterable[Judgment]) -> tuple[dict[str, str], float]:
 
 
 def _models(judgments: Iterable[Judgment]) -> set[str]:
-    return {name for judgment in judgments if judgment.served_model for name in judgment.served_model.split(", ")}
-
-
-def _listed(models: Iterable[str]) -> str:
-    return ", ".join(quoted(name) for name in sorted(models)[:3])
-
-
-def _renamed(models: Iterable[str], known: Iterable[str]) -> str:
-    return f"the provider now serves {_listed(models)}, and it was measured on {_listed(known)}"
+    return model_names(judgment.served_model for judgment in judgments)
 
 
 def _drift(changed: int, n: int, noise: float, since: str) -> str:

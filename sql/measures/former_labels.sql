@@ -6,13 +6,18 @@ with answers as (
     inner join criteria on annotations.criterion = criteria.id
     anti join (select revision from population where not touches_development) using (revision)
     semi join (select revision from items where split = 'qualification') using (revision)
-    where label is not null and kind <> 'model' and purpose <> 'review' and labelled_at >= $since
+    where label is not null and kind <> 'model' and purpose <> 'review' and written_at >= $since
         and (criterion_version = criteria.version or rubric_version >= criteria.labels_from)
-    qualify row_number() over (partition by revision, criterion, claim, annotator, purpose order by part desc) = 1
+    qualify row_number() over (
+        partition by revision, criterion, claim, annotator, purpose
+        order by case when label_source is null then labelled_at end desc, part desc
+    ) = 1
 ),
 
 votes_cast as (
-    select item, revision, criterion, claim, label, count(*) as n, max(part) filter (purpose = 'adjudication') as ruled_in
+    select
+        item, revision, criterion, claim, label, count(*) as n,
+        max(labelled_at) filter (purpose = 'adjudication') as ruled_at
     from answers
     where purpose <> 'exclusion'
     group by item, revision, criterion, claim, label
@@ -22,7 +27,7 @@ settled as (
     select
         item, revision, criterion,
         nullif(
-            coalesce(arg_max(label, ruled_in), case when 2 * max(n) > sum(n) then arg_max(label, n) end), 'abstain'
+            coalesce(arg_max(label, ruled_at), case when 2 * max(n) > sum(n) then arg_max(label, n) end), 'abstain'
         ) as label
     from votes_cast
     group by item, revision, criterion, claim

@@ -12,6 +12,8 @@ from requal.wording import counted, percent
 
 SIDE_ALPHA = 0.2
 """A side check is one-sided at 80%: the main check has spent the rest of the caution already."""
+USUAL_TRIES = 3
+"""A judge and two edits. Past that, the items never shown have had so many chances that their check is at 90%."""
 
 
 def doubtful(grounds: Grounds) -> Iterator[Requirement]:
@@ -31,7 +33,8 @@ def never_shown(grounds: Grounds) -> Iterator[Requirement]:
     """A judge that was edited after its errors were shown may have been fitted to them."""
     if measure := grounds.figures.never_shown:
         opening = "it was edited after disagreements were shown, and on the items never shown"
-        alpha = grounds.alpha if grounds.role == "release_blocking" else SIDE_ALPHA
+        alpha = SIDE_ALPHA if grounds.context.tries <= USUAL_TRIES else SIDE_ALPHA / 2
+        alpha = grounds.alpha if grounds.role == "release_blocking" else alpha
         for requirement in _side_check(grounds, measure, opening, 'add labels with "requal sample"', alpha):
             if measure.lower is not None and requirement.limit is not None and measure.lower > requirement.limit:
                 requirement.status, requirement.leaning = "failed", None

@@ -46,7 +46,9 @@ QUERIED = (
         },
     ),
     Table(
-        "annotations", "raw annotation, corrections included", _of(ITEMS, "id", "system", "split") | ANNOTATIONS.columns | _SEALED
+        "annotations",
+        "raw annotation, corrections included",
+        _of(ITEMS, "id", "system", "split") | ANNOTATIONS.columns | _SEALED,
     ),
     Table(
         "judgments",
@@ -56,7 +58,11 @@ QUERIED = (
     LEDGER,
     CHECKS,
     replace(ITEMS, name="items_history", columns=ITEMS.columns | _SEALED),
-    Table("judgments_history", "stored judgment: every version, probe, repeat and claim", _ITEM | JUDGMENTS.columns | _SEALED),
+    Table(
+        "judgments_history",
+        "stored judgment: every version, probe, repeat and claim",
+        _ITEM | JUDGMENTS.columns | _SEALED,
+    ),
 )
 """Each has its query under sql/views/."""
 

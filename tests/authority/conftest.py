@@ -1,0 +1,1 @@
+from monitoring.conftest import flows, model, provider  # noqa: F401
