@@ -33,7 +33,8 @@ _REASONS = {
         "the function ran out of time", 'Raise the judge\'s "timeout", then run "requal run --retry-errors".'
     ),
     "cut off|reasoning and no answer": ErrorReason(
-        "the reply ends before its verdict", 'Raise "max_tokens" under the judge\'s "params".'
+        "the reply ends before its verdict",
+        'Raise or remove any "max_tokens" under the judge\'s "params", then run "requal run --retry-errors".',
     ),
     "the server drops the mark": ErrorReason(
         "the answer cannot be told from the reasoning", "Turn on the server's reasoning parser."
@@ -48,7 +49,7 @@ _REASONS = {
     "the provider fails on this item": ErrorReason(
         "the provider fails on the item", "Look in the server's log, or try another provider."
     ),
-    "refuse|reject": ErrorReason("the model or its provider refused the item", "Try another model."),
+    "refuse|blocked": ErrorReason("the model or its provider refused the item", "Try another model."),
     "recorded": ErrorReason(
         "the column holds no usable verdict", 'Check the column, and map its words under the judge\'s "values".'
     ),

@@ -219,6 +219,14 @@ def test_a_range_or_a_rating_on_another_scale_is_an_error(regex):
         assert level(said) == "4", said
 
 
+def test_what_a_loose_pattern_skips_is_still_part_of_the_number():
+    def level(said):
+        return outcome(f"Score: {said}", regex=r"Score:\D*(\d)", criterion=RATING)
+
+    assert all(level(said).startswith("off the scale") for said in ("-2", ".5", "between 3 and 4."))
+    assert [level(said) for said in ("- 2", "\n- 2", "Fair.2", "2 and 3 facts are wrong")] == ["2"] * 4
+
+
 @pytest.mark.parametrize(
     ("reply", "expected"),
     [

@@ -8,6 +8,7 @@ from requal.judges.parsing.quotes import CASED
 _NEAR = 40
 _WORD_START = re.compile(rf"{CASED}+\Z")
 _WORD_END = re.compile(rf"(?<={CASED}){CASED}+")
+_NUMBER_START = re.compile(r"(?<=[\s:=(\[*])[-\u2212.]\Z")
 _DECIMALS = re.compile(r"(?<=\d)[.,](?:0+\b|(?P<fraction>\d+))")
 _SECOND_WORD = re.compile(rf"(?:[-\u2013]| ?/ ?| ?\| ?(?=\w++(?! \w))| or )({CASED}+)")
 
@@ -29,7 +30,7 @@ _TOP = re.compile(
 )
 _INEXACT = re.compile(
     rf"{_GAP}(?:(?:to|or|,? ?(?:or )?(?:maybe|perhaps|possibly)|[~\u301c\uff5e]){_GAP}{_NUMBER}"
-    rf"|(?:{_DASH}|\|){_GAP}(?>{_NUMBER})(?! \w)|and a half|[%\u00bc-\u00be]|1/2\b)|{_DASH}\d+",
+    rf"|(?:{_DASH}|\||and){_GAP}(?>{_NUMBER})(?! \w)|and a half|[%\u00bc-\u00be]|1/2\b)|{_DASH}\d+",
     re.IGNORECASE,
 )
 
@@ -38,6 +39,8 @@ def whole_label(match: re.Match[str], group: int, asked: Asked) -> Span:
     text, (start, end) = match.string, match.span(group)
     if start == match.start() and _WORD_END.match(text, start):
         start -= len(head[0]) if (head := _WORD_START.search(before(match))) else 0
+    if text[start].isdecimal() and _NUMBER_START.search(text, max(0, start - 1), start):
+        start -= 1
     if rest := _WORD_END.match(text, end):
         is_stem = end - start >= STEM and not is_word(match, group) and not asked.meaning(text[start : rest.end()])
         end = end if is_stem else rest.end()
