@@ -1,12 +1,18 @@
--- Grain: one row per text and criterion that was labelled in the qualification split since $since and is measured no
--- more: its item left the sources or was edited, or a copy of it lies in development. The label is null if in doubt.
-with answers as (
+-- Grain: one row per text and criterion of the qualification split that was labelled or skipped since $since, and is
+-- measured no more: its item left the sources or was edited, or a copy of it lies in development.
+-- The label is null if it was in doubt.
+with gone as (
+    select revision from items
+    anti join (select revision from population where not touches_development) using (revision)
+    where split = 'qualification'
+),
+
+answers as (
     select annotations.*
     from annotations
     inner join criteria on annotations.criterion = criteria.id
-    anti join (select revision from population where not touches_development) using (revision)
-    semi join (select revision from items where split = 'qualification') using (revision)
-    where label is not null and kind <> 'model' and purpose <> 'review' and written_at >= $since
+    semi join gone using (revision)
+    where label is not null and kind <> 'model' and purpose in ('label', 'adjudication') and written_at >= $since
         and (criterion_version = criteria.version or rubric_version >= criteria.labels_from)
     qualify row_number() over (
         partition by revision, criterion, claim, annotator, purpose
@@ -19,7 +25,6 @@ votes_cast as (
         item, revision, criterion, claim, label, count(*) as n,
         max(labelled_at) filter (purpose = 'adjudication') as ruled_at
     from answers
-    where purpose <> 'exclusion'
     group by item, revision, criterion, claim, label
 ),
 
@@ -31,6 +36,12 @@ settled as (
         ) as label
     from votes_cast
     group by item, revision, criterion, claim
+    union all
+    select item, revision, criterion, null
+    from skipped
+    semi join gone using (revision)
+    semi join (select revision, criterion from assignments where written_at >= $since) using (revision, criterion)
+    anti join answers using (revision, criterion)
 ),
 
 rolled_up as (
