@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint check-label-studio check-metric-libraries check-model probe-model bench probe-simulation pin
+.PHONY: demo test lint check-label-studio check-metric-libraries check-model probe-model bench probe-simulation grant-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -56,6 +56,9 @@ bench: $(READY)
 
 probe-simulation: $(READY)
 	PROBE_TRIALS=160 $(BIN)/pytest -q -s tests/probes/test_chance.py
+
+grant-simulation: $(READY)
+	HISTORIES=400 $(BIN)/pytest -q -s tests/authority/test_simulations.py
 
 pin:
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \

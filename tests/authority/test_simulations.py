@@ -7,7 +7,7 @@ import pytest
 
 from support.simulation import Items, Ledger, figures
 
-HISTORIES = int(os.environ.get("HISTORIES", 40))
+HISTORIES = int(os.environ.get("HISTORIES", 16))
 RUNS = [round(40 * 1.25**step) for step in range(18)]
 """The labels at each run: from 40 to 1,776."""
 BAD = {"failures": 0.2, "false_pass": 0.5}
