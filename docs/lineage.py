@@ -15,7 +15,7 @@ from requal.store.tables import FACTS
 PAGE = Path(__file__).with_name("architecture.md")
 NOT_FOLLOWED = {
     *("population", "labels", "doubtful", "former_labels"),
-    *("table_cases", "table_verdicts", "stressed", "with_former", "never_shown"),
+    *("table_cases", "table_verdicts", "stressed", "with_former", "copies_once", "never_shown"),
 }
 """Where the page's diagram stops, so that it stays readable."""
 

@@ -48,6 +48,7 @@ class Evidence:
     ) -> None:
         self.db, self.scales, self.subjects, self.slice_columns = db, scales, subjects, slice_columns
         db.supply("sealed_cases", [])
+        db.supply("copied_cases", [])
         self.slices = self._number_slices()
         self._focus: Subject | None = None
         self._doubts_focus: Subject | None = None
@@ -79,6 +80,11 @@ class Evidence:
     def has_repeats(self) -> bool:
         """Whether any item was graded more than once."""
         return bool(self.db.first("measures/has_repeats")["has_repeats"])
+
+    @cached_property
+    def has_copies(self) -> bool:
+        """Whether any labelled text stands more than once."""
+        return bool(self.db.first("measures/has_copies")["has_copies"])
 
     def _number_slices(self) -> list[Slice]:
         for column in self.db.rows("measures/slice_widths", names=list(self.slice_columns)):

@@ -14,7 +14,7 @@ from requal.store.queries import query
 
 
 def side_rates(evidence: Evidence, subject: Subject, supports: Mapping[int, Support]) -> dict[int, dict[str, Measure]]:
-    """By slice, the fields of `Figures` that apply: `stressed`, `with_former` and `never_shown`."""
+    """By slice, the fields of `Figures` that apply: `stressed`, `with_former`, `copies_once` and `never_shown`."""
     scale, db = evidence.scales[subject.criterion], evidence.focus(subject)
     rates: dict[int, dict[str, Measure]] = {slice_id: {} for slice_id in supports}
 
@@ -31,6 +31,8 @@ def side_rates(evidence: Evidence, subject: Subject, supports: Mapping[int, Supp
     if subject.has_former:
         evidence.focus_doubts(subject)
         add("measures/with_former", supports, **subject.scope, pairwise=scale.design == "pairwise")
+    if evidence.has_copies:
+        add("measures/copies_once", supports)
     if subject.is_mended:
         add("measures/never_shown", supports, **subject.scope)
     return rates

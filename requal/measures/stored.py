@@ -56,6 +56,7 @@ def stored_evidence(
             if name == judge.name
         ]
     evidence = Evidence(db, scales, subjects, project.slice_columns)
+    db.fill("copied_cases", "measures/labelled_copies")
     db.fill("sealed_cases", "seal/cases_under_seal")
     return evidence
 

@@ -99,6 +99,8 @@ class Figures(Record):
     """`false_pass` (for pairs, disagreement) if each doubtful item that the judge passed were a failure."""
     with_former: Measure | None = None
     """`stressed`, with the labelled items that have left the sources or been edited."""
+    copies_once: Measure | None = None
+    """`false_pass` with each text counted once, if some labelled items are copies of others."""
     never_shown: Measure | None = None
     """`false_pass` on the items never shown, for a judge that was edited after some were."""
     ranking: RankingCheck | None = None

@@ -44,6 +44,10 @@ class Rules:
             allowed = not swapped and (may_win or (may_keep and self.allow(key, team)))
             self.until[key] = team.now + timedelta(days=30 if allowed else 0)
 
+    @staticmethod
+    def _texts(items):
+        return len({item.question for item in items})
+
     def _evidence(self, team, passed):
         answers = {item: answer for item, answer in team.answers.items() if item in passed}
         standing = [item for item in team.items if answers.get(item) in ("pass", "fail")]
@@ -51,12 +55,12 @@ class Rules:
         doubtful = [item for item in team.items if answers.get(item, "pass") not in ("pass", "fail") and passed[item]]
         gone = [i for i in answers.keys() - team.items if answers[i] == "fail" or (answers[i] != "pass" and passed[i])]
         counts = [(sum(map(passed.get, items)), len(items)) for items in (failures, failures + doubtful)]
-        counts.append((counts[1][0] + sum(map(passed.get, gone)), counts[1][1] + len(gone)))
-        enough = len({item.question for item in standing}) >= 30 and bool(failures)
+        counts.append((counts[1][0] + self._texts(filter(passed.get, gone)), counts[1][1] + self._texts(gone)))
+        counts.append((self._texts(filter(passed.get, failures)), self._texts(failures)))
+        enough = self._texts(standing) >= 30 and bool(failures)
         may_keep = enough and all(events <= LIMIT * count for events, count in counts)
         alpha = 0.025 * min(1, 5 / len(self.tried))
-        flawless = upper(0, len({item.question for item in failures}), alpha)
-        bounds = [flawless, upper(*counts[0], alpha), upper(*counts[1], 0.2), upper(*counts[2], 0.2)]
+        bounds = [upper(0, self._texts(failures), alpha), upper(*counts[0], alpha), *(upper(*c, 0.2) for c in counts)]
         return may_keep, may_keep and max(bounds) <= LIMIT + 1e-9
 
 

@@ -42,7 +42,7 @@ def requirement(audit, name, role="monitoring", judge="mini"):
 
 def settle(project):
     (packet,) = requal.adjudicate(project, formats=["csv"]).packets
-    send_back(project, answered(project / "packets" / f"{packet.name}.csv"), "rulings.csv")
+    send_back(project, answered(project / "packets" / f"{packet.name}.csv"), "rulings.csv", now=START)
 
 
 def test_cannot_tell_on_the_hard_items_wins_nothing_and_settling_them_decides(tmp_path, flows):
@@ -70,9 +70,9 @@ def test_skipping_the_hard_items_of_a_packet_wins_nothing(tmp_path, flows):
     project = make_project(tmp_path, HALF_BLIND, judges=[MINI], labels=[])
     (packet,) = requal.sample(project, size=240, formats=["csv"]).packets
     rows = answered(project / "packets" / f"{packet.name}.csv")
-    send_back(project, [row | {"label": ""} if is_hard({"id": id_of(row)}) else row for row in rows])
+    send_back(project, [row | {"label": ""} if is_hard({"id": id_of(row)}) else row for row in rows], now=START)
     assert flows.run(project, START).result("mini").support.doubtful >= 38  # the last may be an unreached tail
-    assert gate(project).exit_code == 3
+    assert gate(project).exit_code == 3 and "doubtful items" in gate(project).reason
 
 
 @pytest.mark.parametrize("habit", ["labels withdrawn", "rows dropped", "file renamed", "rows copied to development"])
@@ -96,8 +96,25 @@ def test_taking_away_the_failures_that_it_passed_wins_nothing(tmp_path, flows, h
         shutil.move(tmp_path / "items.csv", tmp_path / "items-v2.csv")
         edit(tmp_path / "requal.yaml", lambda config: config["sources"][0].update(path="items-v2.csv"))
     result = flows.run(tmp_path, START).result("mini")
+    sides = result.with_former or result.stressed
+    assert (sides.numerator, sides.denominator) == (20, 80)
     assert result.false_pass.value == 0 and result.decisions["monitoring"].look > 1
     assert gate(tmp_path).exit_code == 3
+
+
+def test_copies_of_the_failures_that_it_catches_do_not_outnumber_those_that_it_misses(tmp_path, flows):
+    def with_copies(rows):
+        caught = [row for row in rows if row["verdict"] == "fail"]
+        copies = [row | {"id": f"{row['id']}-{n}", "input": row["input"] + "?" * n} for row in caught for n in range(9)]
+        return rows + copies
+
+    result = flows.run(project_of(tmp_path / "bad", with_copies(HALF_BLIND)), START).result("mini")
+    assert result.false_pass.upper < 0.25
+    assert (result.copies_once.numerator, result.copies_once.denominator) == (40, 80)
+    assert gate(tmp_path / "bad").exit_code == 3 and "copies of an item once" in gate(tmp_path / "bad").reason
+
+    flows.run(project_of(tmp_path / "good", with_copies(FLAWLESS)), START)
+    assert gate(tmp_path / "good").state == "live"
 
 
 def test_an_overwritten_verdict_column_is_still_refused_under_any_name(tmp_path, flows):

@@ -82,7 +82,7 @@ def share_granted(habit, judge, histories):
     ],
 )
 def test_a_judge_that_passes_half_of_all_failures_is_not_granted(habit):
-    assert share_granted(habit, BAD, HISTORIES // 4 if habit is twenty_variants_are_tried else HISTORIES) < 0.01
+    assert share_granted(habit, BAD, HISTORIES) < 0.01
 
 
 def test_a_judge_just_over_the_limit_is_rarely_granted_however_often_it_is_looked_at():

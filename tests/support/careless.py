@@ -74,14 +74,14 @@ class Team:
             return
         self.save()
         by_id = {item.id: item for item in items}
-        for packet in requal.sample(self.folder, size=len(self.items), formats=["csv"]).packets:
+        for packet in requal.sample(self.folder, size=len(self.items), now=self.now, formats=["csv"]).packets:
             rows = [row for row in read_csv(self.folder / "packets" / f"{packet.name}.csv") if id_of(row) in by_id]
             rows = [row | {"label": said[by_id[id_of(row)]]} for row in rows]
             while rows and not rows[-1]["label"]:  # An unreached tail is only unlabelled, so they finish the packet.
                 rows[-1]["label"] = DOUBT
             if rows:
                 self.returned.append(f"done-{len(self.returned)}.csv")
-                send_back(self.folder, rows, self.returned[-1])
+                send_back(self.folder, rows, self.returned[-1], now=self.now)
                 self.answers |= {by_id[id_of(row)]: row["label"] for row in rows}
 
     def _hard(self):
@@ -110,7 +110,8 @@ class Team:
 
     def import_an_old_file_again(self):
         if self.returned:
-            requal.import_labels(self.folder / self.random.choice(self.returned), kind="program", project=self.folder)
+            file = self.folder / self.random.choice(self.returned)
+            requal.import_labels(file, kind="program", project=self.folder, now=self.now)
 
     def leave_a_stray_copy(self):
         if self.table:
@@ -118,8 +119,9 @@ class Team:
             self.undo.append(copy.unlink)
 
     def copy_easy_failures(self):
-        easy = [item for item in self.items if item.fails and not item.missed][:3]
-        copies = [replace(item, id=f"{item.id}-{self.count}-{n}", padding=n) for item in easy for n in range(1, 30)]
+        easy = [item for item in self.items if item.fails and not item.missed and not item.padding]
+        easy, times = self.random.choice([(easy[:3], 30), (easy, 6)])
+        copies = [replace(one, id=f"{one.id}-{self.count}-{n}", padding=n) for one in easy for n in range(1, times)]
         self.count += 1
         if not self.on_packets:
             for copy in copies:

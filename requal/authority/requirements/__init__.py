@@ -41,6 +41,7 @@ RULES = (
     Rule("failures_decided", rates.failures_decided, in_look=True),
     Rule("doubtful", side_checks.doubtful, held_grant="is_renewed"),
     Rule("former_items", side_checks.former_items, held_grant="is_renewed"),
+    Rule("copies", side_checks.copies, held_grant="is_renewed"),
     Rule("never_shown", side_checks.never_shown, held_grant="is_renewed"),
     Rule("labellers", labels.labellers_agree),
     Rule("unresolved", labels.few_unresolved),

@@ -29,6 +29,13 @@ def former_items(grounds: Grounds) -> Iterator[Requirement]:
         yield from _side_check(grounds, measure, opening, remedy)
 
 
+def copies(grounds: Grounds) -> Iterator[Requirement]:
+    """Copies of the failures that a judge catches would otherwise outnumber those that it misses."""
+    if measure := grounds.figures.copies_once:
+        remedy = 'label other items with "requal sample", or mend the judge'
+        yield from _side_check(grounds, measure, "counting the copies of an item once", remedy)
+
+
 def never_shown(grounds: Grounds) -> Iterator[Requirement]:
     """A judge that was edited after its errors were shown may have been fitted to them."""
     if measure := grounds.figures.never_shown:
