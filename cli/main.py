@@ -10,25 +10,18 @@ from typing import Any
 import click
 
 from requal.cli import access, authority, compare, init, judges, labels, monitoring, probe, report, run, score
-from requal.errors import RequalError
+from requal.cli.failures import PrintableFormatter, reporting_failures
 from requal.version import VERSION
 
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with reporting_failures():
             return super().invoke(ctx)
-        except RequalError as error:
-            click.echo(str(error), err=True)
-            ctx.exit(error.exit_code)
-        except OSError as error:
-            if error.filename is None:
-                raise
-            click.echo(f"{error.filename}: {error.strerror}.\nCheck the path, its permissions and the disk.", err=True)
-            ctx.exit(2)
-        except KeyboardInterrupt:
-            click.echo("Stopped. Run the same command again to resume.", err=True)
-            ctx.exit(130)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with reporting_failures():
+            return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -40,7 +33,7 @@ def main() -> None:
     """Find out which LLM judges may be trusted, for what, and keep the answer current.
 
     \b
-    Exit codes: 0 done or granted, 1 refused, 2 bad input, 3 inconclusive, 4 could not finish (run it again).
+    Exit codes: 0 done or granted, 1 refused, 2 bad input or a damaged store, 3 inconclusive, 4 could not finish.
     """
     # The libraries make many lasting objects on import, which the collector at its usual pace keeps rescanning,
     # and scans once more on the way out.
@@ -48,8 +41,9 @@ def main() -> None:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that lacks a character must not lose the result.
         sys.stdout.reconfigure(errors="backslashreplace")
-    log = logging.getLogger("requal")
-    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log, handler = logging.getLogger("requal"), logging.StreamHandler()
+    handler.setFormatter(PrintableFormatter())
+    log.handlers, log.propagate = [handler], False
     log.setLevel(logging.INFO)
 
 

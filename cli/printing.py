@@ -1,13 +1,12 @@
 """Results on the terminal: the answer first, then a compact table."""
 
-import re
 import sys
 from collections.abc import Iterable, Sequence
 
 from rich import box
 from rich.console import Console
 from rich.padding import Padding
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from requal.cli.designs import choice_lines, design_lines
@@ -17,14 +16,14 @@ from requal.records.base import Measure, Record
 from requal.records.figures import Figures
 from requal.records.labels import doubt_lines
 from requal.report.answers import LEADING_ERRORS, role_name
-from requal.wording import percent
+from requal.wording import percent, printable
 
 FIGURE_HEADINGS = ("false pass (95%)", "false block", "agree", "kappa", "decided")
 
 
 def plain(text: object, style: str = "") -> Text:
     """Users' text as text: no markup, and no control code that a terminal would obey."""
-    return Text(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(text)), style=style)
+    return Text(printable(text), style=style)
 
 
 def say(text: object = "", style: str = "", indent: int = 0) -> None:
@@ -36,9 +35,12 @@ def say(text: object = "", style: str = "", indent: int = 0) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(*headings, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for column in table.columns:
-        column.overflow = "fold"
+    table = Table(
+        *(Column(plain(heading), overflow="fold") for heading in headings),
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        show_edge=False,
+    )
     for row in rows:
         table.add_row(*(plain(cell) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)

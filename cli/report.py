@@ -6,6 +6,7 @@ import click
 
 import requal
 from requal.cli import options
+from requal.wording import printable
 
 
 @click.command()
@@ -28,6 +29,6 @@ def report(project: Path, public: bool, markdown: bool, as_json: bool) -> None:
     if as_json:
         options.print_json(audit.to_dict())
     elif markdown:
-        click.echo(audit.to_markdown(), nl=False)
+        click.echo(printable(audit.to_markdown()), nl=False)
     else:
         say(f"Report of run {audit.run}: {audit.report}")

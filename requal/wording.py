@@ -1,6 +1,14 @@
 """Numbers and names as they appear in sentences."""
 
+import re
 from collections.abc import Mapping
+
+_CONTROL_CODES = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: object) -> str:
+    """Text for a terminal, with a space for each code that it would obey. Line breaks stay."""
+    return _CONTROL_CODES.sub(" ", str(text))
 
 
 def percent(share: float | None) -> str:

@@ -11,7 +11,7 @@ from requal.config.policy import ROLES, Role
 from requal.errors import InputError, quoted
 from requal.pipeline.inputs import Inputs
 from requal.records.grants import Grant, Revocation, Scope, revocation_of
-from requal.store.history import last_audit, manifests
+from requal.store.history import manifests, require_last_audit
 from requal.store.store import stored_time
 from requal.store.tables import ANNOTATIONS, LISTINGS
 from requal.store.workspace import Folder, Workspace
@@ -35,7 +35,7 @@ def approve(
     check_signature(by, reason)
     with Workspace(project, now) as space:
         scope = scope_of(space.project, space.lock, judge, criterion, role, slice)
-        if not space.store.manifests():
+        if require_last_audit(space.store) is None:
             raise InputError("approval needs the evidence in the store, and there is none here.", RUN_FIRST)
         with Inputs(space).stored():
             ledger = Ledger(space)
@@ -54,7 +54,7 @@ def approve(
 
 
 def _check_evidence(space: Workspace, ledger: Ledger, scope: Scope) -> None:
-    audit, seen = last_audit(space.store), manifests(space.store)[-1]["last_part"]
+    audit, seen = require_last_audit(space.store), manifests(space.store)[-1]["last_part"]
     assert audit is not None
     if any(seen[name] != parts for name, parts in space.store.state(ANNOTATIONS, LISTINGS)):
         raise InputError("items or labels have changed since the last run.", RUN_FIRST)

@@ -11,6 +11,7 @@ from requal.commands.views.catalogue import VIEWS
 from requal.commands.views.sandbox import sandbox
 from requal.errors import InputError
 from requal.store.workspace import Folder
+from requal.wording import printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,4 +50,4 @@ def _explained() -> Iterator[None]:
         raise InputError("a query can read the views, but no file or address.", _WHICH) from None
     except duckdb.Error as error:
         fix = _WHICH if isinstance(error, duckdb.CatalogException) else '"describe VIEW" lists a view\'s columns.'
-        raise InputError(f"the query cannot run: {error}", fix) from None
+        raise InputError(f"the query cannot run: {printable(error)}", fix) from None

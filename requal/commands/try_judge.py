@@ -1,6 +1,8 @@
 """`requal try`: the loop in which a prompt gets good. Development split only, and it decides nothing."""
 
 import json
+from contextlib import suppress
+from pathlib import Path
 
 from requal.errors import InputError, Interrupted
 from requal.files import write_text
@@ -56,7 +58,7 @@ def try_judge(project: Folder = ".", *, judge: str) -> Try:
                 raise Interrupted(f"{counted(ungraded, 'call')} did not get through.\nTry again to resume.", why)
 
             record = space.store.root / "tries" / f"{digest(judge)}.json"
-            earlier = json.loads(record.read_bytes()) if record.exists() else {}
+            earlier = _last_try(record)
             changes = [
                 Change(**row)
                 for criterion, version in earlier.items()
@@ -73,6 +75,13 @@ def try_judge(project: Folder = ".", *, judge: str) -> Try:
                 disagreements=metrics.disagreements,
                 common_errors=metrics.common_errors,
             )
+
+
+def _last_try(record: Path) -> dict[str, str]:
+    """The version last tried on each criterion. Without a readable record, this try is the first."""
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        return dict(json.loads(record.read_bytes()))
+    return {}
 
 
 def _require_labels(space: Workspace) -> None:

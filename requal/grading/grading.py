@@ -10,10 +10,8 @@ import pyarrow as pa
 from requal.config.judges import ColumnJudge
 from requal.config.sources import Split
 from requal.errors import quoted
-from requal.files import write_text
 from requal.grading.progress import ProgressLog
 from requal.grading.rereading import Rereading
-from requal.hashing import digest
 from requal.ingest.items import Ingest
 from requal.ingest.recorded import PARTS, Reading, readings
 from requal.judges.engine import Engine
@@ -83,13 +81,11 @@ class Grading:
         paths = [self._ingest.recorded_path(found) for found in self._ingest.files]
         for reading in readings(self.space.project):
             version = self.versions[reading.judge.name, reading.criterion]
-            inputs = digest([path.stem for path in paths], version, self.space.snapshots["population"].stem)
-            marker = self.space.store.snapshot("ingested", reading.name("stored"), ".txt")
-            if not marker.exists() or marker.read_text() != inputs:
-                marker.unlink(missing_ok=True)
-                self.space.db.load("recorded", paths)
-                self._record(reading, version)
-                write_text(marker, inputs)
+            inputs = [path.stem for path in paths], version, self.space.snapshots["population"].stem
+            if not self.space.is_done(work := reading.name("stored"), inputs):
+                with self.space.doing(work, inputs):
+                    self.space.db.load("recorded", paths)
+                    self._record(reading, version)
 
     def rereading(self, judge: str) -> Rereading:
         return Rereading(self.space, judge, self.versions, lambda: self._new_engine(cached_only=True))

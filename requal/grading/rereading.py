@@ -8,7 +8,6 @@ from operator import attrgetter
 
 from requal.config.judges import ColumnJudge
 from requal.errors import quoted
-from requal.files import write_text
 from requal.hashing import digest
 from requal.judges.engine import Engine
 from requal.judges.jobs import BASELINE, PARSING_VERSION, Job, Judgment
@@ -48,12 +47,11 @@ class Rereading:
     def _once(self, what: object, jobs: Callable[[], Sequence[Job]]) -> list[Job]:
         if self._last_part is None:
             return []
-        marker = self._space.store.snapshot(
-            "reread", digest(self._scope, self._versions, self._last_part, what), ".txt"
-        )
-        owed = [] if marker.exists() else self._reread(jobs())
-        if not (owed or marker.exists()):
-            write_text(marker, "")
+        work, inputs = f"reread_{digest(self._judge, what)}", (self._scope, self._versions, self._last_part)
+        if self._space.is_done(work, inputs):
+            return []
+        if not (owed := self._reread(jobs())):
+            self._space.mark_done(work, inputs)
         return owed
 
     def _baseline_jobs(self) -> list[Job]:

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from requal.files import write_text
-from requal.hashing import code_version, digest, file_digest
+from requal.hashing import digest, file_digest
 from requal.labels.copies import refuse_copies
 from requal.labels.incoming import match_table
 from requal.labels.labellers import Labellers
@@ -23,14 +22,13 @@ class LabelImport:
         self._files = [(source, expand(project.path(source.path))) for source in project.settings.labels]
         described = [(source.model_dump(), [file_digest(file) for file in files]) for source, files in self._files]
         scales = {name: criterion.scale.decisions for name, criterion in project.criteria.items()}
-        self._key = digest(described, scales, item_keys, code_version())
-        self._marker = space.store.snapshot("ingested", "labels", ".txt")
+        self._key = digest(described, scales, item_keys)
         self._staged: list[Path] | None = None
 
     def stage(self) -> None:
         """Call it after the sources are staged, since labels may name items that are not stored yet."""
         self._staged = None
-        if self._marker.exists() and self._marker.read_text() == self._key:
+        if self.space.is_done("label_import", self._key):
             return
         space, staged, offered = self.space, [], []
         labellers, identities = Labellers(space), source_identities(space.project)
@@ -47,8 +45,7 @@ class LabelImport:
     def commit(self) -> None:
         if self._staged is None:
             return
-        self._marker.unlink(missing_ok=True)
-        if self._staged:
-            self.space.append(ANNOTATIONS, self.space.db.load("new_annotations", self._staged))
-        write_text(self._marker, self._key)
+        with self.space.doing("label_import", self._key):
+            if self._staged:
+                self.space.append(ANNOTATIONS, self.space.db.load("new_annotations", self._staged))
         self._staged = None

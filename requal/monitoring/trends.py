@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from requal.grading.grading import Grading
 from requal.records.decisions import Result
 from requal.records.monitoring import Trend, TrendPoint
-from requal.store.history import last_audit
+from requal.store.history import newest_kept_audit
 
 KEPT_POINTS = 120
 
 
 def trends(grading: Grading, run_id: str, results: Sequence[Result], *, nightly: bool) -> list[Trend]:
     space = grading.space
-    last = last_audit(space.store)
+    last = newest_kept_audit(space.store)
     earlier = {(trend.judge, trend.criterion): trend.points for trend in (last.trends if last else [])}
     decided = space.db.rows("monitoring/traffic_verdicts") if nightly else []
     lines = []

@@ -44,7 +44,7 @@ def open_run(folder: Folder, now: datetime | None = None) -> Iterator[Run]:
         catalogue(space.project)
         inputs = Inputs(space)
         with inputs.checked(), Grading(space, inputs.items) as grading:
-            name = f"{space.store.next_run_number():05d}-{space.now:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:4]}"
+            name = f"{space.store.next_run_number(space.db):05d}-{space.now:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:4]}"
             token = _open.set(run := Run(name, space, inputs, grading))
             try:
                 yield run

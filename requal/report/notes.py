@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from requal.grading.grading import Grading
+from requal.ingest.departures import departure_notes
 from requal.wording import counted
 
 
@@ -15,8 +16,7 @@ def run_notes(grading: Grading, items: dict[str, Any], labels: dict[str, Any]) -
         held = counted(labels["n_development"], "label")
         yield f'The figures are from the qualification split. {held} in the development split serve "requal try".'
     if labels["n_departed"]:
-        gone = counted(labels["n_departed"], "labelled item")
-        yield f'{gone} left the sources and no longer count. If the files rotate, set "retain: true" on the source.'
+        yield from departure_notes(grading.space)
     if labels["n_set_aside"]:
         yield f"Model labels on {counted(labels['n_set_aside'], 'item')} are set aside, as there are better ones."
     if labels["n_reviews"]:

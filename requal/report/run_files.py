@@ -1,6 +1,5 @@
 """A run's folder in the store: its audit, its tables and its manifest."""
 
-import json
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -32,7 +31,7 @@ def write_run(grading: Grading, audit: RunAudit, flow: FlowName, files: Sequence
         with atomic(folder / f"{table.name}.parquet") as draft:
             pq.write_table(rows, draft)
     space.save_lock()
-    write_text(folder / "manifest.json", json.dumps(_manifest(grading, audit, flow, files), indent=2))
+    space.store.end_run(audit.run, _manifest(grading, audit, flow, files))
 
 
 def _manifest(grading: Grading, audit: RunAudit, flow: FlowName, files: Sequence[SourceFile]) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from typing import Any, Self, TypeAlias
 import duckdb
 import pyarrow as pa
 
-from requal.files import atomic
+from requal.files import atomic, write_failed
 from requal.store.queries import Query, query, query_named
 
 Rows: TypeAlias = Iterable[Mapping[str, object]] | pa.Table
@@ -31,7 +31,8 @@ class Database:
         self.connection = duckdb.connect(
             config={"temp_directory": self._spill.name, "autoinstall_known_extensions": False}
         )
-        self.connection.execute("set enable_progress_bar = false")
+        # Tables hold UTC without a zone, and DuckDB reads such times in this one when it compares them with now().
+        self.connection.execute("set enable_progress_bar = false; set timezone = 'UTC'")
         self.connection.execute(query("macros").text)
         self._clock = count(1)
         self._changed_at: dict[str, int] = {}
@@ -72,7 +73,12 @@ class Database:
     def copy(self, file: Path, statement: str, params: dict[str, object]) -> Path:
         with atomic(file) as draft:
             copy = f"copy (\n{statement}\n) to $destination (format parquet, use_tmp_file false)"
-            self.connection.execute(copy, params | {"destination": str(draft)})
+            try:
+                self.connection.execute(copy, params | {"destination": str(draft)})
+            except duckdb.IOException as error:
+                if draft.name not in str(error):
+                    raise
+                raise write_failed(file, str(error).rpartition(": ")[2]) from None
         return file
 
     def build(self, path: str, /, **params: object) -> str:

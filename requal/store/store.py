@@ -1,4 +1,4 @@
-"""The store folder: append-only facts, checkpointed snapshots and run manifests."""
+"""The store folder: append-only facts, checkpoints and run manifests."""
 
 import json
 import logging
@@ -6,15 +6,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
+import duckdb
 import pyarrow as pa
 from filelock import FileLock, Timeout
 
 from requal.errors import InputError, Interrupted
 from requal.files import write_text
+from requal.store.checkpoints import Checkpoints
+from requal.store.counters import Counters
 from requal.store.database import Database, Rows
 from requal.store.merged import MergedParts
+from requal.store.parts import check_parts, list_parts, part_path, read_through
 from requal.store.tables import FACTS, Table
 
 FORMAT = 1
@@ -47,9 +52,27 @@ class Store:
 
     def connect(self) -> Database:
         """A database with a view of each fact table."""
+        self.check()
         db = Database()
-        self.attach(db)
+        try:
+            self.attach(db)
+        except duckdb.Error as error:
+            db.__exit__()
+            self.diagnose(error)
+            raise
         return db
+
+    def check(self) -> None:
+        """Refuse a store that has lost a part of a fact table, or has one that was cut short."""
+        written = [Counters.read(self.root).parts, *(manifest["last_part"] for manifest in self.runs().values())]
+        for name in FACTS:
+            check_parts(self.root / name, max(parts.get(name, 0) for parts in written))
+
+    def diagnose(self, error: BaseException | None) -> None:
+        """If a query failed because a part is damaged, raise the error that says which."""
+        if isinstance(error, duckdb.Error | UnicodeDecodeError | pa.ArrowInvalid):
+            self.check()
+            read_through(part.resolve() for table in FACTS.values() for part in self.parts(table))
 
     def attach(self, db: Database) -> None:
         """Bring the views up to date with the parts on disk."""
@@ -57,7 +80,7 @@ class Store:
             self._attach(db, table)
 
     def parts(self, table: Table) -> list[Path]:
-        return sorted((self.root / table.name).glob("part-*.parquet"))
+        return list_parts(self.root / table.name)
 
     def state(self, *tables: Table) -> list[tuple[str, int]]:
         """What changes whenever one of these tables does."""
@@ -76,22 +99,50 @@ class Store:
             return 0
         part = max((int(path.stem.removeprefix("part-")) for path in self.parts(table)), default=0) + 1
         given = {name: f'"{name}"' for name in relation.columns} | {"part": "$part", "written_at": "$now"}
-        path = self.root / table.name / f"part-{part:06d}.parquet"
+        path = part_path(self.root / table.name, part)
         db.copy(path, f"select {_typed(table, given)} from {rows}", {"part": part, "now": stored_time(now)})
+        counters = Counters.read(self.root)
+        counters.parts = {name: count for name, count in self.state(*FACTS.values()) if count} | counters.parts
+        counters.parts[table.name] = part
+        counters.write(self.root)
         self._merged(table, self.parts(table)).write(db)
         self._attach(db, table)
         return added
 
-    def snapshot(self, name: str, key: str, suffix: str = ".parquet") -> Path:
-        """Where the derived table with this hash of its inputs is, or will be."""
-        return self.root / "derived" / name / f"{key}{suffix}"
+    def checkpoints(self, name: str, suffix: str = ".parquet") -> Checkpoints:
+        return Checkpoints(self.root / "derived" / name, suffix)
+
+    def runs(self) -> dict[Path, dict[str, Any]]:
+        """The folder and manifest of each run that ended, oldest first.
+
+        The first release numbered runs by counting their folders, so a run's number alone does not place it.
+        """
+        last, ended = self.last_run_name(), {}
+        for path in (self.root / "runs").glob("*/manifest.json"):
+            with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+                manifest = json.loads(path.read_bytes())
+                if manifest["run"] == path.parent.name:
+                    place = sum(manifest["last_part"].values()), manifest["run"] == last, manifest["time"], path.parent
+                    ended[place] = manifest
+        return {place[-1]: ended[place] for place in sorted(ended)}
 
     def manifests(self) -> list[Path]:
-        """Those of the runs that ended, oldest first."""
-        return sorted((self.root / "runs").glob("*/manifest.json"))
+        return [folder / "manifest.json" for folder in self.runs()]
 
-    def next_run_number(self) -> int:
-        return len(self.manifests()) + 1
+    def last_run_name(self) -> str:
+        """It outlasts the run's folder. It is empty until a run of this release has ended."""
+        return Counters.read(self.root).last_run
+
+    def next_run_number(self, db: Database) -> int:
+        """One more than any that the store still has a trace of."""
+        names = [self.last_run_name(), *(row["run"] for row in db.rows("ledger/runs_named"))]
+        names += [folder.name for folder in (self.root / "runs").glob("*")]
+        return max((int(number) for name in names if (number := name.partition("-")[0]).isdecimal()), default=0) + 1
+
+    def end_run(self, name: str, manifest: Mapping[str, Any]) -> None:
+        """The counter comes first, so that a kill in between cannot leave an older run as the last."""
+        Counters.read(self.root).model_copy(update={"last_run": name}).write(self.root)
+        write_text(self.root / "runs" / name / "manifest.json", json.dumps(manifest, indent=2))
 
     def _acquire(self) -> None:
         for seconds in (1, LOCK_WAIT_SECONDS):
@@ -113,15 +164,16 @@ class Store:
         attached[table.name] = parts
 
     def _merged(self, table: Table, parts: list[Path]) -> MergedParts:
-        return MergedParts(self.root / "derived" / f"merged-{table.name}", parts)
+        return MergedParts(self.checkpoints(f"merged-{table.name}"), parts)
 
     def _check_format(self) -> None:
         try:
-            found = int(json.loads(self._marker.read_bytes())["format"])
+            stored = int(json.loads(self._marker.read_bytes())["format"])
         except (ValueError, KeyError, TypeError):
-            raise InputError("the file is damaged.", "Restore the store from a backup.", file=self._marker) from None
-        if found > FORMAT:
-            cause = f"this store has format {found}, and this requal reads up to format {FORMAT}."
+            fix = "Restore it from a backup. If this release of requal made the store, delete the file."
+            raise InputError("the file is damaged.", fix, file=self._marker) from None
+        if stored > FORMAT:
+            cause = f"this store has format {stored}, and this requal reads up to format {FORMAT}."
             raise InputError(cause, "Upgrade requal.", file=self.root)
 
 

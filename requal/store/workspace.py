@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -12,8 +12,11 @@ from typing import Any, Literal, Self
 from requal.clock import in_utc
 from requal.config.project import Project
 from requal.content import Content
+from requal.files import write_text
 from requal.hashing import code_version, digest
 from requal.records.lock import LockFile
+from requal.store.checkpoints import Checkpoints
+from requal.store.counters import COUNTERS_NAME, Counters
 from requal.store.database import Rows
 from requal.store.store import Store
 from requal.store.tables import LISTINGS, Table
@@ -39,6 +42,7 @@ class Workspace:
         self.temporary = Path(self._temporary.name)
         self.store = Store(self.temporary / "store" if empty else self.project.store_path)
         if scratch:
+            self.store.check()
             self.store = Store(_linked_copy(self.project.store_path, self.temporary / "store"))
         self.db = self.store.connect()
         self.snapshots: dict[str, Path] = {}
@@ -48,9 +52,11 @@ class Workspace:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *details: object) -> None:
-        self.db.__exit__(*details)
-        self._temporary.cleanup()
+    def __exit__(self, *details: Any) -> None:
+        with ExitStack() as closing:
+            closing.enter_context(self._temporary)
+            closing.enter_context(self.db)
+            self.store.diagnose(details[1])
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -77,24 +83,48 @@ class Workspace:
             self.lock.write(self.project.root)
 
     def checkpoint(self, name: str, inputs: object, write: Callable[[Path], object], suffix: str = ".parquet") -> Path:
-        """The derived file `name`, written only if its inputs or requal's code have changed."""
-        path = self.store.snapshot(name, digest(inputs, code_version()), suffix)
-        if not path.exists():
-            older = sorted(path.parent.glob(f"*{suffix}"), key=lambda found: found.stat().st_mtime_ns, reverse=True)
-            write(path)
+        """The derived file `name`, written only if it is damaged, or its inputs or requal's code have changed."""
+        checkpoints, key = self.store.checkpoints(name, suffix), digest(inputs, code_version())
+        if not checkpoints.has(key):
+            kept = [key, *checkpoints.newest(KEPT_SNAPSHOTS - 1)]
+            checkpoints.save(key, write)
+            checkpoints.keep_only(kept)
             self._writes += 1
-            for stale in older[KEPT_SNAPSHOTS - 1 :]:
-                stale.unlink()
-        self.snapshots[name] = path
-        return path
+        self.snapshots[name] = checkpoints.path(key)
+        return self.snapshots[name]
+
+    def is_done(self, work: str, inputs: object) -> bool:
+        """Whether `work` was last done on these inputs."""
+        return self._marks(work).has(digest(inputs, code_version()))
+
+    def mark_done(self, work: str, inputs: object) -> None:
+        """The checkpoint of work that appends facts and makes no file of its own."""
+        marks, key = self._marks(work), digest(inputs, code_version())
+        marks.keep_only(())
+        marks.save(key, lambda path: write_text(path, ""))
+
+    @contextmanager
+    def doing(self, work: str, inputs: object) -> Iterator[None]:
+        """Mark `work` as done when the block ends. After a kill inside it, it is done for no inputs."""
+        self._marks(work).keep_only(())
+        yield
+        self.mark_done(work, inputs)
+
+    def _marks(self, work: str) -> Checkpoints:
+        return self.store.checkpoints(f"done/{work}", ".txt")
+
+    def source_names(self) -> dict[str, list[str]]:
+        """The configured `sources`, and those whose items are `retained`, as queries take them."""
+        sources = self.project.settings.sources
+        return {
+            "sources": [source.identity for source in sources],
+            "retained": [source.identity for source in sources if source.retain],
+        }
 
     def population(self) -> str:
         """Bring `population`, the items as they now stand, up to date. Returns its checkpoint's key."""
         settings = self.project.settings
-        members = {
-            "sources": [source.identity for source in settings.sources],
-            "retained": [source.identity for source in settings.sources if source.retain],
-        }
+        members = self.source_names()
         params = {
             "slice_columns": list(self.project.slice_columns),
             "high_risk": [
@@ -124,7 +154,16 @@ class Workspace:
 
 
 def _linked_copy(store: Path, copy: Path) -> Path:
-    """Files are replaced and never changed in place, so links to them are as good as copies."""
-    if store.exists():
-        shutil.copytree(store, copy, copy_function=os.symlink, ignore=shutil.ignore_patterns(".*", "*.sqlite*"))
+    """Files are replaced and never changed in place, so links to them are as good as copies.
+
+    What counts the parts is taken before the parts are, as a run beside this one may be adding to both.
+    """
+    if not store.exists():
+        return copy
+    Counters.read(store).write(copy)
+    for source, left_out in ((store / "runs", ()), (store, ("runs", COUNTERS_NAME, "*.sqlite*"))):
+        if source.exists():
+            ignore = shutil.ignore_patterns(".*", *left_out)
+            target = copy / source.relative_to(store)
+            shutil.copytree(source, target, copy_function=os.symlink, ignore=ignore, dirs_exist_ok=True)
     return copy

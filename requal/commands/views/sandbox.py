@@ -1,6 +1,5 @@
 """A database that holds copies of the views and can reach nothing else: no table of the store, no file, no network."""
 
-import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
@@ -8,9 +7,13 @@ from requal.commands.views.catalogue import EVERY_RUN, LAST_RUN, VIEWS
 from requal.errors import InputError
 from requal.labels.resolution import resolve_labels
 from requal.store.database import Database
+from requal.store.history import last_run
+from requal.store.parts import read_through
+from requal.store.store import Store
 from requal.store.tables import Table
 from requal.store.workspace import Folder, Workspace
 
+DELETE_RUN = 'Restore it from a backup, or delete its folder. "requal run" measures again.'
 _SETTINGS = ("enable_external_access", "autoload_known_extensions", "python_enable_replacements")
 
 
@@ -38,12 +41,16 @@ def sandbox(project: Folder, needed: Collection[str], *, acceptance: bool) -> It
 
 def _prepare(space: Workspace, needed: Collection[str], acceptance: bool) -> dict[str, str]:
     """Define what the needed views read, and return the query of each that can have rows."""
-    db, manifests = space.db, space.store.manifests()
+    db, runs, real_store = space.db, space.store.runs(), Store(space.project.store_path)
+    last_only = {"judgments", *(view.name for view in LAST_RUN)}
+    if last_only & set(needed):
+        last_run(real_store)
     sources = {}
     for last, every in zip(LAST_RUN, EVERY_RUN, strict=True):
-        for view, runs in ((last, manifests[-1:]), (every, manifests)):
-            paths = [path for run in runs if (path := run.with_name(f"{last.name}.parquet")).exists()]
+        for view, folders in ((last, list(runs)[-1:]), (every, runs)):
+            paths = [path for folder in folders if (path := folder / f"{last.name}.parquet").exists()]
             if view.name in needed and paths:
+                read_through((path.resolve() for path in paths), fix=DELETE_RUN)
                 sources[view.name] = f"from {db.load(f'{view.name}_files', paths)}"
 
     queried = [name for name in needed if VIEWS[name] not in (*LAST_RUN, *EVERY_RUN)]
@@ -53,7 +60,7 @@ def _prepare(space: Workspace, needed: Collection[str], acceptance: bool) -> dic
     if any("sealed" in VIEWS[name].columns for name in queried):
         space.population()
     if "judgments" in queried:
-        judges = json.loads(manifests[-1].read_bytes())["judges"] if manifests else []
+        judges = list(runs.values())[-1]["judges"] if runs else []
         db.supply("versions", (judge | {"judge_version": judge["version"]} for judge in judges))
     return sources | {name: db.statement(f"views/shown_{name}") for name in queried}
 

@@ -126,15 +126,15 @@ def test_a_long_history_is_read_from_few_files_and_gives_the_rows_of_its_parts(t
     whole = read()
     assert [(row["item"], row["round"]) for row in whole] == [(name, turn) for turn in range(writes) for name in "ab"]
 
-    store.parts(SAMPLES)[4].unlink()
-    left = [row for row in whole if row["part"] != 5]
-    assert read() == left
+    for copy in (store.root / "derived").rglob("*.parquet"):
+        copy.write_bytes(copy.read_bytes()[:100])
+    assert read() == whole
     with store.connect() as db, store.locked():
         store.append(db, SAMPLES, [{"item": "c"}], datetime.now(UTC))
-    assert len(list((store.root / "derived").rglob("*.parquet"))) == 2
-    assert read()[:-1] == left
+    assert [pq.read_table(copy).num_rows for copy in (store.root / "derived").rglob("*.parquet")] == [32, 32]
+    assert read()[:-1] == whole
     shutil.rmtree(store.root / "derived")
-    assert read()[:-1] == left
+    assert read()[:-1] == whole
 
 
 VALUES = {

@@ -1,0 +1,57 @@
+"""The files of a fact table, and whether they are all there and whole."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from requal.errors import InputError
+
+_NAME = re.compile(r"part-\d{6,}\.parquet")
+_MAGIC = b"PAR1"
+RESTORE = (
+    "Restore it from a backup, as its rows cannot be computed again. "
+    'With no backup, move the store away and run "requal start-afresh".'
+)
+
+
+def part_path(folder: Path, number: int) -> Path:
+    return folder / f"part-{number:06d}.parquet"
+
+
+def list_parts(folder: Path) -> list[Path]:
+    """A stray `part-000001 (1).parquet` is no part, or its rows would count twice."""
+    return sorted(path for path in folder.glob("part-*.parquet") if _NAME.fullmatch(path.name))
+
+
+def check_parts(folder: Path, written: int) -> None:
+    """Refuse a table that lacks one of the `written` parts, has a gap, or has a part that was cut short."""
+    for number in range(1, max(written, len(list_parts(folder))) + 1):
+        path = part_path(folder, number)
+        try:
+            with path.open("rb") as file:
+                head = file.read(len(_MAGIC))
+                file.seek(max(os.fstat(file.fileno()).st_size - len(_MAGIC), len(_MAGIC)))
+                whole = head == file.read() == _MAGIC
+        except FileNotFoundError:
+            raise InputError("this part of the store is missing.", RESTORE, file=path) from None
+        if not whole:
+            raise _damaged(path)
+
+
+def read_through(parts: Iterable[Path], fix: str = RESTORE) -> None:
+    """Refuse the first file that is damaged within. It reads every byte, so it is slow on a large table."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    for path in parts:
+        try:
+            with pq.ParquetFile(path) as file:
+                for batch in file.iter_batches():
+                    batch.validate(full=True)
+        except (pa.ArrowException, OSError, ValueError):
+            raise _damaged(path, fix) from None
+
+
+def _damaged(path: Path, fix: str = RESTORE) -> InputError:
+    return InputError("this part of the store is damaged.", fix, file=path)
