@@ -20,7 +20,8 @@ def grant_steps(
     """What would win a grant back, keep it, or make it live."""
     failed = [check for check in checks if check.outcome == "failed"]
     for judge in dict.fromkeys(check.judge for check in failed if check.check in ("sentinel", "served_model")):
-        yield f'the model behind {judge} has changed. Pin the old one, or give the judge a new "version".'
+        ways = 'Pin the old one and run "requal nightly", or give the judge a new "version"'
+        yield f"the model behind {judge} has changed. {ways}."
     if any(check.check == "traffic_shift" for check in failed):
         yield 'label the new traffic, as it has shifted. "requal nightly" writes the packet.'
     for criterion, reason in old_labels.items():
