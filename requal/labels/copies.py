@@ -19,9 +19,8 @@ _COPY_MARK = re.compile(
 
 def refuse_copies(space: Workspace, offered: pa.Table, *, configured: bool) -> None:
     """`offered` are the labels of all the entries under `labels`, or of one imported table."""
-    if not pc.any(offered["unnamed"]).as_py():
-        return
-    if len(offered["annotator"].unique()) == 1 and len(space.db.rows("labels/labellers")) == 0:
+    names = {*offered["annotator"].unique().to_pylist(), *space.db.table("labels/labellers")["annotator"].to_pylist()}
+    if len(names) < 2 or not pc.any(offered["unnamed"]).as_py():
         return
     space.db.supply("offered_labels", offered)
     pairs = space.db.rows(

@@ -19,12 +19,22 @@ def store_answers(space: Workspace, file: Path, *, on_packet: bool, reconfirm: b
     db = space.db
     db.build("labels/bound_answers", bound=on_packet or reconfirm)
     contradicted = db.rows("labels/contradicted_files")
-    if on_packet and not named and not reconfirm:
-        _refuse_second_labeller(space, file, contradicted)
+    if on_packet and not reconfirm:
+        _refuse_shared_name(space, file)
+        if not named:
+            _refuse_second_labeller(space, file, contradicted)
     old_copy = db.first("labels/seen_file")["seen"] and not _was_saved_last(space, file, contradicted)
     db.build("labels/import_outcomes", now=stored_time(space.now), old_copy=old_copy, reconfirm=reconfirm)
     space.append(ANNOTATIONS, db.build("labels/import_changes", label_sources=source_identities(space.project)))
     return db.first("labels/import_summary")
+
+
+def _refuse_shared_name(space: Workspace, file: Path) -> None:
+    """Whoever imports may give their own name each time, and each Label Studio server has a user 1."""
+    if clash := space.db.first("labels/other_labellers_packet"):
+        name, this, other = (quoted(clash[key]) for key in ("annotator", "written_for", "other_written_for"))
+        cause = f"under the name {name}, the packet for {this} would replace answers from the packet for {other}."
+        raise InputError(cause, f"Give --annotator {this}, or --reconfirm if one person filled in both.", file=file)
 
 
 def _refuse_second_labeller(space: Workspace, file: Path, contradicted: list[dict[str, Any]]) -> None:

@@ -46,7 +46,7 @@ def exclude_items(
         if criterion in (None, row["criterion"]) and system in (None, row["system"]):
             for name in {row["id"], row["item"], *row["packet_ids"]}:
                 known.setdefault(name, []).append(row)
-    chosen = {}
+    chosen: dict[tuple[str, str], dict[str, Any]] = {}
     for name in names:
         rows = known.get(name.strip(), [])
         if not rows:

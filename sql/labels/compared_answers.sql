@@ -4,6 +4,7 @@ select
     answers.*,
     held.label as held_label,
     held.labelled_at as held_at,
+    held.packet as held_packet,
     held.file as held_file,
     held.file_digest as held_digest,
     (answers.label, answers.notes, answers.kind, answers.blind)

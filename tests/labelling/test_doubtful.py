@@ -18,7 +18,7 @@ from support.labelling import (
     sampled_project,
     send_back,
 )
-from support.projects import RUBRIC, command, command_json, make_project, read_csv, stored
+from support.projects import RUBRIC, command, command_json, make_project, read_csv, stored, sums
 from support.steps import decided
 
 SIGNED = ("--by", "lead", "--reason", "The question is cut off")
@@ -95,11 +95,27 @@ def test_rulings_settle_a_label_sources_doubts_and_claim_no_sample(tmp_path):
     project = make_project(tmp_path, ROWS, labels=[label_table(tmp_path, "labels.csv")])
     doubts(project)
     label_table(project, "labels.csv", q0003="", q0006="cannot tell")
-    audit = requal.run(project)
-    assert 'have a second person settle 2 doubtful items with "requal labels adjudicate".' in audit.next_steps
     assert len(settle(project)) == 2
     support = decided(project)[0].support
     assert (support.labelled, support.selection_unknown, doubts(project)) == (12, 12, {})
+
+
+def test_settling_a_label_sources_doubts_lifts_the_hold_and_the_run_names_them_in_private(tmp_path):
+    rows = sums(240)
+    hard = [row["id"] for row in rows[:90] if row["label"] == "pass"]
+    judges = [{"name": "logged", "type": "column", "column": "label"}]
+    entry = label_table(tmp_path, "labels.csv", rows, **dict.fromkeys(hard, "cannot tell"))
+    project = make_project(tmp_path, rows, labels=[entry], judges=judges)
+    gate = ("gate", "--judge", "logged", "--role", "monitoring", "--project", project)
+    audit = requal.run(project)
+    assert command(*gate).exit_code == 3
+    assert 'have a second person settle 60 doubtful items with "requal labels adjudicate".' in audit.next_steps
+    assert set() < {item.id for item in audit.doubtful} < set(hard)
+    assert not any(name in json.dumps(audit.redacted().to_dict()) for name in hard)
+
+    settle(project)
+    requal.run(project)
+    assert command(*gate).exit_code == 0
 
 
 def test_doubts_go_to_someone_who_has_not_been_asked(tmp_path):

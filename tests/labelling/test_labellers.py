@@ -8,7 +8,16 @@ import pytest
 import requal
 from requal.errors import InputError
 from requal.labels.copies import named_as_copies
-from support.labelling import ROWS, doubts, download, label_table, labels_and_doubts, sampled_project, send_back
+from support.labelling import (
+    ROWS,
+    answered,
+    doubts,
+    download,
+    label_table,
+    labels_and_doubts,
+    sampled_project,
+    send_back,
+)
 from support.projects import command, make_project, stored
 
 GLOB = [{"path": "labels/*.csv", "kind": "program"}]
@@ -129,12 +138,21 @@ def test_two_people_who_filled_one_packet_are_told_apart(tmp_path):
     assert (done.corrected, done.unresolved) == (0, 4)
 
 
+def test_two_peoples_packets_under_one_name_do_not_hide_their_disputes(tmp_path):
+    project, rows = sampled_project(tmp_path, annotators=["first", "second"], overlap=1)
+    lax = answered(project / "packets" / "round-1-second.csv", lambda text: "pass")
+    send_back(project, rows, annotator="lead")
+    with pytest.raises(InputError, match='Give --annotator "second", or --reconfirm'):
+        send_back(project, lax, annotator="lead")
+    assert send_back(project, lax, annotator="second").unresolved == 4
+
+
 def test_one_filled_packet_cannot_vote_twice_under_two_names(tmp_path):
     project, rows = sampled_project(tmp_path)
     imported(project, download(project, "one.json", rows[:6]))
-    for name, answered in (("one.json", rows[:6]), ("two.json", rows)):
+    for name, done in (("one.json", rows[:6]), ("two.json", rows)):
         with pytest.raises(InputError, match='the work of "first", and would count twice'):
-            imported(project, download(project, name, answered), annotator="script")
+            imported(project, download(project, name, done), annotator="script")
     assert imported(project, "two.json", annotator="First").added == 6
     assert {row["annotator"] for row in stored(project, "annotations")} == {"first"}
 
