@@ -1,10 +1,9 @@
 """A judge that is a model: its prompt, its endpoint and its parser, joined."""
 
 import inspect
-import logging
 import random
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 from requal.config.judges import ModelJudge
 from requal.config.project import Project
@@ -39,7 +38,7 @@ class ModelGrader(CalledGrader):
     def __init__(self, project: Project, judge: ModelJudge, lock: LockFile, broker: Broker) -> None:
         super().__init__(project, judge, lock, broker)
         self._endpoint = Endpoint(project, judge)
-        delivery = Delivery(broker, self._endpoint, Controls(broker, self._control))
+        delivery = Delivery(broker, self._endpoint, Controls(broker, self._endpoint.bodies, self._control))
         self._caller = ModelCaller(broker, delivery, self._endpoint.bodies)
         text, parser = template_text(project, judge), judge.parser
         self._template = None if text is None else Template(text, project.path(judge.prompt or ""))
@@ -69,7 +68,7 @@ class ModelGrader(CalledGrader):
             raise project.judge_error(judge, "parser", f"the parser of {name} is async.", "Make it a plain function.")
         self.require_price("{input: 0.5, output: 2}")
         for caution in self._cautions(len(judged)):
-            _warn_once(f"Check the judge {name}: {caution}.")
+            self.warn(caution)
         if keys and judged:
             _ = self._endpoint.secrets
 
@@ -98,7 +97,7 @@ class ModelGrader(CalledGrader):
         return self._made_up_call(criterion, _FILLER * missing) if missing > 0 else call
 
     def _made_up_call(self, criterion: Criterion, padding: str) -> Call:
-        """About a harmless item with every field. It is new each time, so no gateway can answer from a cache."""
+        """About a harmless item with every field. It is another each time."""
         first, second = (random.SystemRandom().randrange(10**5, 10**6) for _ in range(2))
         question, answer = f"What is {first} + {second}?", str(first + second)
         messages, claim = ({"role": "user", "content": question},), Claim("c1", answer)
@@ -133,8 +132,3 @@ class ModelGrader(CalledGrader):
             self._prompts.clear()
         self._prompts[key] = prompt
         return prompt
-
-
-@cache
-def _warn_once(message: str) -> None:
-    logging.getLogger("requal").warning("%s", message)

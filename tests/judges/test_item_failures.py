@@ -52,6 +52,14 @@ def test_a_run_that_has_only_refused_items_left_settles_them(tmp_path, provider,
     assert causes(grade(make_project(tmp_path, [model_judge(provider)]), range(4))[0]) == ["judge"] * 4
 
 
+@pytest.mark.parametrize("refusal", ["policy", "content 403", "500"])
+def test_a_filter_that_also_objects_to_the_made_up_item_holds_nothing_up(tmp_path, provider, refusal):
+    script = refusing(range(1, 5), REFUSALS[refusal])
+    provider.script = lambda asked: Status(400, "Looks like a PIN") if int(asked.part("output")) > 9 else script(asked)
+    project = make_project(tmp_path, [model_judge(provider, concurrency=1, retries=0)])
+    assert causes(grade(project, range(6))[0]) == [None, *["judge"] * 4, None]
+
+
 def test_a_refusal_that_does_not_recur_is_nobodys_error(tmp_path, provider):
     provider.script = lambda asked: Status(400) if provider.count == 1 else even_passes(asked)
     assert verdicts(make_project(tmp_path, [model_judge(provider)]), [1]) == ["fail"]

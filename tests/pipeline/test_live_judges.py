@@ -80,6 +80,16 @@ def test_an_outage_is_inconclusive_and_a_bad_key_is_bad_input(tmp_path):
         assert requal.run(project).result("mini").error_rate.numerator == 0
 
 
+def test_refused_items_count_against_the_judge_and_the_run_completes(tmp_path):
+    def refuses_three(asked):
+        is_refused = asked.part("input") in [row["input"] for row in ROWS[:3]]
+        return Status(403, f"Blocked: {asked.item}", {"retry-after-ms": "1"}) if is_refused else adds(asked)
+
+    with Provider(refuses_three) as provider:
+        audit = requal.run(project_for(tmp_path, provider))
+    assert (audit.status, audit.result("mini").error_rate.numerator) == ("complete", 3)
+
+
 def test_try_shows_what_a_new_prompt_fixed_and_broke_on_the_development_split_alone(tmp_path):
     def follows_the_rubric(asked):
         if "Add the numbers" in asked.prompt:

@@ -25,7 +25,7 @@ class ModelCaller:
         self._rooms_needed: list[int] = []
 
     def reviewed(self, call: Call, kept: Reply) -> Reply:
-        self._delivery.has_worked = True
+        self._delivery.controls.answered = call
         if not kept.retakes:
             self._check_length(call, kept)
         kept.lasting = kept.lasting and not self._wants_room(kept)

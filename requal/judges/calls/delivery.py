@@ -36,9 +36,7 @@ class _Attempts:
 
 class Delivery:
     def __init__(self, broker: Broker, endpoint: Endpoint, controls: Controls) -> None:
-        self.has_worked = False
-        """Whether these parameters have ever got a reply, in this run or as the cache shows."""
-        self._broker, self._endpoint, self._controls, self._judge = broker, endpoint, controls, endpoint.judge
+        self._broker, self._endpoint, self.controls, self._judge = broker, endpoint, controls, endpoint.judge
         self._successes = self._largest_success = 0
         self._given_up = self._blamed = 0  # since the last success
         self._is_flaky = False
@@ -64,7 +62,7 @@ class Delivery:
                 self._largest_success = max(self._largest_success, call.input_tokens)
                 self._is_flaky |= attempts.waits > 0
                 self._got_through.append(hash(call.payload.plain))
-                self.has_worked = True
+                self.controls.answered = call
                 return reply
 
     async def _item_fault(self, call: Call, failure: Failure, attempts: _Attempts) -> str | None:
@@ -83,7 +81,7 @@ class Delivery:
             return self._blame_item(call, failure)
         # Under a limit on tokens a small request gets through where usual ones wait, and would prove nothing.
         tokens = min(call.input_tokens, self._largest_success) if failure.kind == "throttled" else 0
-        if control := await self._controls.failure(attempts.refused, tokens):
+        if control := await self.controls.failure(failure, attempts.refused, tokens):
             attempts.controls_passed = 0
             await self._after_failed_control(call, failure, control, attempts)
         elif failure.asks_long_wait:
@@ -130,7 +128,7 @@ class Delivery:
         self._given_up += 1
         if self._given_up < OUTAGE_AFTER:
             return Undelivered(failure.message)
-        if failure.kind == "rejected" and not self.has_worked:
+        if failure.kind == "rejected" and not self.controls.answered:
             cause = f"has its requests rejected: {failure.message}."
             fix = 'Check "params". A null there takes a parameter away.'
             return self._endpoint.stop(self._endpoint.address.error("params", cause, fix))
