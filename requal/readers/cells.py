@@ -29,10 +29,13 @@ def as_text(value: object) -> str | None:
             return None
         return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)
     if isinstance(value, list | tuple | dict):
-        return json.dumps(value, ensure_ascii=False, default=as_text)
+        return _as_json(value)
     if isinstance(value, dt.datetime | dt.date | dt.time):
         return value.isoformat()
     return format(value, "f") if isinstance(value, Decimal) else str(value)
+
+
+_as_json = json.JSONEncoder(ensure_ascii=False, default=as_text).encode
 
 
 # pa.array and pa.scalar import pandas, which takes longer than reading most files. These build from buffers instead.
@@ -45,7 +48,7 @@ def bytes_array(values: Sequence[bytes]) -> pa.Array:
 
 def text_array(values: Iterable[object]) -> pa.Array:
     """Each value as tidy text. Half of a surrogate pair, which UTF-8 cannot hold, becomes a question mark."""
-    texts = (value if type(value) is str else as_text(value) or "" for value in values)
+    texts = [value if type(value) is str else "" if value is None else as_text(value) or "" for value in values]
     encoded = bytes_array([text.encode("utf-8", "replace") for text in texts])
     return tidy(encoded.view(pa.string() if encoded.type == pa.binary() else pa.large_string()))
 

@@ -40,11 +40,13 @@ class _Irregular(Exception):
     """Only Python can read this."""
 
 
-def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, JsonRecord]]:
+def numbered_lines(path: Path, encoding: str, share: tuple[int, int] = (0, 1)) -> Iterator[tuple[int, JsonRecord]]:
+    """With the share (1, 3), only those of the second block in every three."""
     row = 1
-    for block in line_blocks(path, encoding):
+    for turn, block in enumerate(line_blocks(path, encoding)):
         lines = block.splitlines()
-        yield from _parsed(lines, row, path, encoding)
+        if turn % share[1] == share[0]:
+            yield from _parsed(lines, row, path, encoding)
         row += len(lines)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from requal.errors import InputError, quoted, suggest
+from requal.hashing import digest
 from requal.readers.cells import text_array
+from requal.readers.gzip_files import stamp
 from requal.readers.names import loose, splits
 from requal.readers.traces.exports import Export, is_empty, open_export
 from requal.readers.traces.table import TYPE_COLUMNS, ExportSet, is_item_column
@@ -37,25 +39,29 @@ class Selection:
         export = self.export(path, encoding)
         if not self.scores and (export is None or (names and has_columns(export, [*names, *self.where]))):
             return replace(self, items="rows")
+        return self.as_traces()
+
+    def as_traces(self) -> "Selection":
+        """A filter on the kind of span asks for spans."""
         return replace(self, items="spans" if self._types() else "traces")
 
     def export(self, path: Path, encoding: str) -> Export | None:
-        """What makes this file part of an export of traces: itself, or the first of its glob that has spans."""
-        own = open_export(path, encoding)
-        if own and own.shape.holds_spans:
-            return own
-        others = (open_export(file, encoding) for file in self.files) if own or is_empty(path) else ()
-        return next((other for other in others if other and other.shape.holds_spans), None)
+        """The first of the files that holds spans, unless one before it is an ordinary table."""
+        for file in self.files or (path,):
+            export = open_export(file, encoding)
+            if export.shape.holds_spans if export else not is_empty(file):
+                return export
+        return None
 
     def exports(self, path: Path, encoding: str) -> ExportSet | None:
+        """None if the file is read row by row."""
         if self.items == "rows":
             if self.scores:
-                raise InputError("scores can only be attached to traces or spans.", "Remove `items: rows`.", file=path)
+                raise InputError("scores can only be attached to traces or spans.", 'Remove "items: rows".', file=path)
             return None
-        by_span = self.items == "spans"
-        return ExportSet(
-            self.files or (path,), self.scores, encoding, by_span, self._types() if by_span else frozenset()
-        )
+        version = self._version if self.files else self._version + digest(str(path), stamp(path))
+        types = self._types() if self.items == "spans" else None
+        return ExportSet(self.files or (path,), self.scores, version, encoding, types)
 
     def fits_traces(self, names: Collection[str]) -> bool:
         return all(map(is_item_column, [*names, *self.where]))
@@ -76,6 +82,10 @@ class Selection:
         present = columns[name][:10_000].drop_null().unique().to_pylist()
         cause = f"no row has {' or '.join(map(quoted, wanted))} in column {quoted(name)}."
         raise InputError(cause, suggest(wanted[0], [value[:100] for value in present]), file=path)
+
+    @cached_property
+    def _version(self) -> str:
+        return digest(*([(str(file), stamp(file)) for file in files] for files in (self.files, self.scores)))
 
     def _types(self) -> frozenset[str]:
         kept = (values for name, values in self.where.items() if loose(name) in TYPE_COLUMNS)

@@ -1,6 +1,7 @@
 """A span from its OpenTelemetry attributes, in the conventions of GenAI, OpenInference or MLflow."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from requal.readers.cells import as_text
@@ -20,6 +21,7 @@ OUTPUTS = (
     *("gen_ai.output.messages", "gen_ai.tool.call.result", "gen_ai.retrieval.documents", "output.value"),
     *("mlflow.spanOutputs", "langfuse.observation.output", "traceloop.entity.output", "gen_ai.completion"),
 )
+_MESSAGE_LISTS = (("gen_ai", "prompt", "completion"), ("llm", "input_messages", "output_messages"))
 _TYPES = ("openinference.span.kind", "mlflow.spanType", "gen_ai.operation.name", "langfuse.observation.type")
 _FIELDS = {
     "input": INPUTS,
@@ -31,6 +33,7 @@ _FIELDS = {
     "conversation": ("gen_ai.conversation.id", "session.id"),
 }
 _PLACES = {key: (field, rank) for field, keys in _FIELDS.items() for rank, key in enumerate(keys)}
+_NO_RANK = len(_PLACES)
 _LISTED = tuple(f"{name}." for name in LISTS)
 _BULKY = ("llm.tools", "llm.invocation", "llm.prompt", "embedding.", "reranker.", "tool.", "gen_ai.tool.", "mlflow.")
 _BULKY += ("input.mime", "output.mime")
@@ -44,26 +47,26 @@ def described(span: Span, attributes: Mapping[str, Any]) -> Iterator[Span | Atta
     lists: dict[str, Any] = {}
     metadata = dict(span.metadata or ())
     for key, value in attributes.items():
-        if place := _PLACES.get(key):
-            if value is not None and place[1] < ranks.get(place[0], len(_PLACES)):
-                fields[place[0]], ranks[place[0]] = value, place[1]
-        elif key.startswith(_LISTED):
-            _put(lists, key, value)
-        elif key == "metadata":
-            metadata |= as_object(value)
-        elif not key.startswith(_BULKY):
+        use, place, rank = _use_of(key)
+        if use == "field":
+            if value is not None and rank < ranks.get(place, _NO_RANK):
+                fields[place], ranks[place] = value, rank
+        elif use == "element":
+            branch = lists
+            for step in place:
+                branch = branch.get(step) or branch.setdefault(step, {})
+            branch[rank] = value
+        elif use == "note":
             metadata[key] = value
+        elif use == "notes":
+            metadata |= as_object(value)
     given, result = fields.get("input"), fields.get("output")
-    if lists:
-        given = (
-            _messages(lists, "llm", "input_messages", "user") or _messages(lists, "gen_ai", "prompt", "user") or given
-        )
-        result = (
-            _messages(lists, "llm", "output_messages", "assistant")
-            or _messages(lists, "gen_ai", "completion", "assistant")
-            or _elements(lists.get("retrieval", {}).get("documents"))
-            or result
-        )
+    for group, prompt, reply in _MESSAGE_LISTS if lists else ():
+        if group in lists:
+            given = _messages(lists[group].get(prompt), "user") or given
+            result = _messages(lists[group].get(reply), "assistant") or result
+    if "retrieval" in lists:
+        result = _elements(lists["retrieval"]["documents"]) or result
     if given and "system" in fields:
         given = {"system": opened(fields["system"]), "messages": opened(given)}
     model = _word(fields.get("model"))
@@ -72,7 +75,7 @@ def described(span: Span, attributes: Mapping[str, Any]) -> Iterator[Span | Atta
     yield Span(
         *span[:3], kind, name, span.start, given, result, model, conversation, span.error, metadata, span.is_event
     )
-    for key in ("annotation", "evaluation") if lists else ():
+    for key in ("annotation", "evaluation") if "annotations" in lists or "evaluations" in lists else ():
         for element in _elements(lists.get(f"{key}s")):
             yield annotation(span.trace, span.id, element[key])
 
@@ -86,24 +89,28 @@ def annotation(trace: str | None, span: str | None, fields: Mapping[str, Any]) -
     return AttachedScore(trace, span, fields["name"], origin, value, number, fields.get("explanation"), author)
 
 
+@lru_cache(maxsize=10_000)
+def _use_of(key: str) -> tuple[str, Any, Any]:
+    """What an attribute is for: with a field's name and the key's rank for it, or an element's path and last key."""
+    if key in _PLACES:
+        return "field", *_PLACES[key]
+    if key.startswith(_LISTED):
+        *path, last = key.split(".")
+        return "element", path, last
+    return "notes" if key == "metadata" else "" if key.startswith(_BULKY) else "note", None, None
+
+
 def _word(value: Any) -> str | None:
     """MLflow writes every attribute as JSON."""
-    return as_text(opened(value))
-
-
-def _put(tree: dict[str, Any], key: str, value: Any) -> None:
-    *branches, leaf = key.split(".")
-    for branch in branches:
-        tree = tree.setdefault(branch, {})
-    tree[leaf] = value
+    return value if value is None or (type(value) is str and value[:1] != '"') else as_text(opened(value))
 
 
 def _elements(numbered: Any) -> list[Any]:
     return [numbered[key] for key in sorted(filter(str.isdigit, numbered), key=int)] if type(numbered) is dict else []
 
 
-def _messages(lists: Mapping[str, Any], group: str, name: str, usual_role: str) -> list[dict[str, Any]]:
-    return [_message(each.get("message", each), usual_role) for each in _elements(lists.get(group, {}).get(name))]
+def _messages(numbered: Any, usual_role: str) -> list[dict[str, Any]]:
+    return [_message(each.get("message", each), usual_role) for each in _elements(numbered)]
 
 
 def _message(fields: dict[str, Any], usual_role: str) -> dict[str, Any]:

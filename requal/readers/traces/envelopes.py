@@ -89,11 +89,29 @@ def plain_text(recorded: Any) -> str | None:
 
 
 def _said(role: str, value: Any) -> list[Message]:
-    text = (as_text(value) or "").strip() if value not in ({}, []) else ""
+    text = (value if type(value) is str else "" if value in ({}, []) else as_text(value) or "").strip()
     return _as_messages([{"role": role, "content": text}]) or [] if text and text != _HIDDEN else []
 
 
+def _plain_messages(listed: list[Any]) -> list[Message] | None:
+    """A short cut for the usual case, in which each message is a role and a text and needs no more work."""
+    messages = []
+    for message in listed:
+        if type(message) is not dict or message.get("tool_calls") or message.get("function_call"):
+            return None
+        role, text = message.get("role"), message.get("content")
+        if text is None and type(parts := message.get("parts")) is list and len(parts) == 1 and type(parts[0]) is dict:
+            text = parts[0].get("content") if parts[0].get("type") == "text" else None
+        if role not in ("system", "user", "assistant") or type(text) is not str or not text[:1].isalnum():
+            return None
+        messages.append({"role": role, "content": text})
+    return messages
+
+
 def _as_messages(value: Any) -> list[Message] | None:
+    listed = value["messages"] if type(value) is dict and not value.get("system") else value
+    if plain := _plain_messages(listed) if type(listed) is list else None:
+        return plain
     with suppress(ValueError):
         return [message for message in messages_of(value) if message["content"] != _HIDDEN]
     return None

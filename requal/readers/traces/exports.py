@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,8 @@ _SIGNS = re.compile(
     r"resource(?:Spans|Logs)|trace(?:_id|Id)|span_id|r(?:un_type|un_id|equest_id)|dataType|bookmarked|htmlPath"
 )
 _HEAD = 1 << 20
+_A_ROW = 1 << 14
+_PARQUET_SHRINKS = 8
 
 
 @dataclass(frozen=True)
@@ -43,16 +46,24 @@ class Export:
     keys: frozenset[str]
     """The fields of its first record."""
 
-    def entries(self) -> Iterator[Span | AttachedScore]:
-        shape = self.shape
-        for row, record in _records(self.path, self.encoding):
+    size: int
+    """About how many bytes of text it holds."""
+
+    def entries(self, start: int, share: tuple[int, int]) -> Iterator[tuple[int, Span | AttachedScore]]:
+        """Each with a position, rising from `start`. The shares (0, 2) and (1, 2) are the file's two halves."""
+        shape, last_row, position = self.shape, 0, start
+        for row, record in _records(self.path, self.encoding, share):
+            if row != last_row:
+                last_row, position = row, start + row * _A_ROW
             if not shape.fits(record):
                 if (other := _shape_of(record)) is None:
                     cause = f"this record is no span, trace or score of {self.shape.tool}, unlike the first."
                     raise InputError(cause, "Remove it, or export the file again.", file=self.path, row=row)
                 shape = other
             try:
-                yield from shape.read(record)
+                for entry in shape.read(record):
+                    yield position, entry
+                    position += position % _A_ROW < _A_ROW - 1
             except (AttributeError, LookupError, TypeError, ValueError, OverflowError) as error:
                 cause = f"this record is not as {shape.tool} writes them ({type(error).__name__}: {error})."
                 raise InputError(cause, "Export the file again.", file=self.path, row=row) from None
@@ -71,7 +82,10 @@ def _open_export(path: Path, encoding: str, _stamp: tuple[int, ...]) -> Export |
     except InputError:  # the reader of ordinary files may know better, or else say what is wrong
         return None
     shape = record and _shape_of(record)
-    return Export(path, encoding, shape, frozenset(record)) if record and shape else None
+    if not (record and shape):
+        return None
+    size = unpacked(path).stat().st_size * (_PARQUET_SHRINKS if is_parquet(path) else 1)
+    return Export(path, encoding, shape, frozenset(record), size)
 
 
 def not_an_export(path: Path, encoding: str, what: str) -> InputError:
@@ -105,16 +119,19 @@ def _first_record(path: Path, encoding: str) -> JsonRecord | None:
     return next((record for _, record in _records(path, encoding)), None)
 
 
-def _records(path: Path, encoding: str) -> Iterator[tuple[int, JsonRecord]]:
+def _records(path: Path, encoding: str, share: tuple[int, int] = (0, 1)) -> Iterator[tuple[int, JsonRecord]]:
+    values: Iterator[tuple[int, Any]]
     if is_parquet(path):
         from requal.readers.parquet import parquet_records
 
-        return parquet_records(path)
-    if not is_json(path):
-        return _delimited_records(path, encoding)
-    if format_suffix(path) in LINE_SUFFIXES and is_one_record_a_line(path, encoding):
-        return _unpaged(numbered_lines(path, encoding), path)
-    return _unpaged(enumerate(streamed(path, encoding, _LISTS), 1), path)
+        values = parquet_records(path)
+    elif not is_json(path):
+        values = _delimited_records(path, encoding)
+    elif format_suffix(path) in LINE_SUFFIXES and is_one_record_a_line(path, encoding):
+        return _unpaged(numbered_lines(path, encoding, share), path)
+    else:
+        values = enumerate(streamed(path, encoding, _LISTS), 1)
+    return _unpaged(islice(values, share[0], None, share[1]), path)
 
 
 def _delimited_records(path: Path, encoding: str) -> Iterator[tuple[int, JsonRecord]]:
@@ -128,9 +145,10 @@ def _delimited_records(path: Path, encoding: str) -> Iterator[tuple[int, JsonRec
 
 def _unpaged(values: Iterable[tuple[int, Any]], path: Path) -> Iterator[tuple[int, JsonRecord]]:
     for row, value in values:
-        is_page = type(value) is dict and "id" not in value and not _shape_of(value)
-        page = next((value[key] for key in _PAGES if type(value.get(key)) is list), None) if is_page else None
-        for record in [value] if page is None else page:
+        may_be_page = type(value) is dict and "id" not in value and not value.keys().isdisjoint(_PAGES)
+        keys = (key for key in _PAGES if type(value.get(key)) is list) if may_be_page else None
+        key = keys and next(keys, None)
+        for record in value[key] if key and not _shape_of(value) else (value,):
             if record and type(record) is not dict:
                 raise not_an_object(path, row)
             if record:

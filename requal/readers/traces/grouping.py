@@ -1,64 +1,73 @@
 """Bringing each trace's spans together, in memory that does not grow with the export.
 
-An export may list spans in any order. They are set aside in a temporary file by batch of traces, and read back a batch
-at a time.
+An export may list spans in any order. They are set aside in files, in buckets by a hash of their trace, and read back a
+bucket at a time. Several processes can do either half at once.
 """
 
 import pickle
-import tempfile
+import zlib
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any, Self
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 from requal.readers.traces.spans import AttachedScore, Span
 
-TRACES_A_BATCH = 1000
 ENTRIES_IN_MEMORY = 20_000
+NO_TRACE = -1
+"""The bucket of the scores that name only a span."""
+
+Offsets = dict[int, list[int]]
+"""Where each bucket's pieces start in a file."""
+_Stored = tuple[int, bool, tuple[Any, ...]]
 
 
-class TraceGroups:
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-        self._waiting: defaultdict[int, list[tuple[int, bool, tuple[Any, ...]]]] = defaultdict(list)
-        self._n_waiting = 0
-        self._offsets: defaultdict[int, list[int]] = defaultdict(list)
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+def set_aside(entries: Iterable[tuple[int, Span | AttachedScore]], n_buckets: int, path: Path) -> Offsets:
+    """Each entry comes with its position in the export."""
+    offsets: Offsets = defaultdict(list)
+    waiting: defaultdict[int, list[_Stored]] = defaultdict(list)
+    with path.open("wb") as file:
 
-    def __enter__(self) -> Self:
-        return self
+        def write() -> None:
+            for bucket, stored in waiting.items():
+                offsets[bucket].append(file.tell())
+                pickle.dump(stored, file, pickle.HIGHEST_PROTOCOL)
+            waiting.clear()
 
-    def __exit__(self, *_: object) -> None:
-        self._file.close()
+        for count, (position, entry) in enumerate(entries, 1):
+            trace = entry[0]
+            bucket = zlib.crc32(str(trace).encode(errors="replace")) % n_buckets if trace else NO_TRACE
+            waiting[bucket].append((position, type(entry) is Span, entry[:]))
+            if not count % ENTRIES_IN_MEMORY:
+                write()
+        write()
+    return offsets
 
-    def __len__(self) -> int:
-        return len(self._numbers)
 
-    def add(self, trace: str, entry: Span | AttachedScore) -> None:
-        number = self._numbers.setdefault(trace, len(self._numbers))
-        self._waiting[number // TRACES_A_BATCH].append((number, type(entry) is Span, tuple(entry)))
-        self._n_waiting += 1
-        if self._n_waiting >= ENTRIES_IN_MEMORY:
-            for batch, entries in self._waiting.items():
-                self._offsets[batch].append(self._file.tell())
-                pickle.dump(entries, self._file, pickle.HIGHEST_PROTOCOL)
-            self._waiting.clear()
-            self._n_waiting = 0
+def traces_in(bucket: int, files: Mapping[Path, Offsets]) -> Iterator[tuple[int, list[Span], list[AttachedScore]]]:
+    """Each trace's first position, spans and scores."""
+    traces: dict[str, tuple[list[int], list[Span], list[AttachedScore]]] = defaultdict(lambda: ([], [], []))
+    for position, is_span, fields in sorted(_stored(bucket, files), key=lambda stored: stored[0]):
+        positions, spans, scores = traces[fields[0]]
+        if is_span:
+            positions.append(position)
+            spans.append(tuple.__new__(Span, fields))
+        else:
+            scores.append(tuple.__new__(AttachedScore, fields))
+    return ((positions[0], spans, scores) for positions, spans, scores in traces.values() if spans)
 
-    def __iter__(self) -> Iterator[tuple[int, list[Span], list[AttachedScore]]]:
-        """Each trace's number, spans and scores. Traces are numbered from 0 as they first appeared."""
-        for first in range(0, len(self), TRACES_A_BATCH):
-            numbers = range(first, min(first + TRACES_A_BATCH, len(self)))
-            groups: dict[int, tuple[list[Span], list[AttachedScore]]] = {number: ([], []) for number in numbers}
-            for number, is_span, fields in self._batch(first // TRACES_A_BATCH):
-                if is_span:
-                    groups[number][0].append(Span._make(fields))
-                else:
-                    groups[number][1].append(AttachedScore._make(fields))
-            for number, (spans, scores) in groups.items():
-                yield number, spans, scores
 
-    def _batch(self, batch: int) -> Iterator[tuple[int, bool, tuple[Any, ...]]]:
-        for offset in self._offsets.pop(batch, ()):
-            self._file.seek(offset)
-            yield from pickle.load(self._file)
-        yield from self._waiting.pop(batch, ())
+def scores_by_span(files: Mapping[Path, Offsets]) -> Mapping[str, Sequence[tuple[Any, ...]]]:
+    """The fields of each score that names no trace, in the export's order."""
+    by_span = defaultdict(list)
+    for _, _, fields in sorted(_stored(NO_TRACE, files), key=lambda stored: stored[0]):
+        by_span[fields[1]].append(fields)
+    return by_span
+
+
+def _stored(bucket: int, files: Mapping[Path, Offsets]) -> Iterator[_Stored]:
+    for path, offsets in files.items():
+        with path.open("rb") as file:
+            for offset in offsets.get(bucket, ()):
+                file.seek(offset)
+                yield from pickle.load(file)

@@ -17,6 +17,7 @@ COLUMNS = (
 )
 ITEM_COLUMNS = {field: field for field in ("id", "input", "output", "context", "messages", "time", "cluster")}
 ITEM_COLUMNS["system"] = "model"
+_as_stored = json.JSONEncoder(sort_keys=True).encode
 
 
 def trace_records(tree: SpanTree, scores: Sequence[AttachedScore]) -> Iterator[JsonRecord]:
@@ -29,7 +30,8 @@ def trace_records(tree: SpanTree, scores: Sequence[AttachedScore]) -> Iterator[J
         root = tree.roots[0]
         own = [score for score in scores if _is_of_whole(tree, score, exchange)]
         conversation = _conversation(tree)
-        yield _record(root.trace, root, exchange, own) | {"conversation": conversation, "cluster": conversation}
+        cluster = conversation or exchange.question or exchange.answer
+        yield _record(root.trace, root, exchange, own) | {"conversation": conversation, "cluster": cluster}
 
 
 def span_records(tree: SpanTree, scores: Sequence[AttachedScore], types: Collection[str]) -> Iterator[JsonRecord]:
@@ -70,7 +72,7 @@ def _record(identity: str, span: Span, exchange: Exchange, scores: Sequence[Atta
         "input": exchange.question,
         "output": exchange.answer,
         "context": exchange.context,
-        "messages": exchange.transcript and json.dumps(exchange.transcript, sort_keys=True),
+        "messages": exchange.transcript and _as_stored(exchange.transcript),
         "model": exchange.model,
         "time": span.start and datetime.fromtimestamp(span.start, UTC).replace(tzinfo=None).isoformat(),
         "error": span.error or answering.error,

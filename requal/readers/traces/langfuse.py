@@ -1,7 +1,6 @@
 """Langfuse's observations, traces and scores: in camelCase from its API and tables, in snake_case from blob storage."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from requal.readers.records import JsonRecord
 from requal.readers.traces.spans import (
@@ -24,12 +23,13 @@ _NOT_SCORES = frozenset(
     (
         *("input", "output", "metadata", "tags", "traceTags", "trace_tags", "comments", "observations", "scores"),
         *("toolCalls", "tool_calls", "toolCallNames", "tool_call_names", "toolDefinitions", "tool_definitions", "name"),
+        *("id", "type", "projectId", "parentObservationId", "sessionId", "model", *_TRACE_ID, *_START, *_DETAILS),
     )
 )
 
 
 def _has(record: JsonRecord, *spellings: tuple[str, ...]) -> bool:
-    return all(not record.keys().isdisjoint(keys) for keys in spellings)
+    return not any(map(record.keys().isdisjoint, spellings))
 
 
 def _is_observation(record: JsonRecord) -> bool:
@@ -73,13 +73,9 @@ def _read(record: JsonRecord, trace: str, parent: str | None, kind: str) -> Iter
     for score in as_objects(record.get("scores")):
         yield from _score({"traceId": trace} | score)
     # A table in the web interface exports each score as a list under its name, and does not say who gave it.
-    for name in (key for key, cell in record.items() if _is_list(cell) and key not in _NOT_SCORES):
+    for name in record.keys() - _NOT_SCORES:
         if type(values := opened(record[name])) is list and len(values) == 1:
             yield AttachedScore(trace, span.id, name, "unknown", values[0], is_summary=True)
-
-
-def _is_list(cell: Any) -> bool:
-    return type(cell) is list or (type(cell) is str and cell.startswith("["))
 
 
 def _is_score(record: JsonRecord) -> bool:

@@ -11,6 +11,10 @@ _FAILED = (2, "STATUS_CODE_ERROR")
 _SPEAKERS = {f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")}
 
 
+def _is_request(record: JsonRecord) -> bool:
+    return "resourceSpans" in record or "resourceLogs" in record
+
+
 def _spans(record: JsonRecord) -> Iterator[Span | AttachedScore]:
     for resource, fields in _entries(record, "resourceSpans", "scopeSpans", "spans"):
         status = fields.get("status") or {}
@@ -70,7 +74,7 @@ def _entries(record: JsonRecord, resources: str, scopes: str, entries: str) -> I
 
 
 def _pairs(pairs: Sequence[JsonRecord] | None) -> dict[str, Any]:
-    return {pair["key"]: _value(pair.get("value") or {}) for pair in pairs or ()}
+    return {pair["key"]: (typed := pair.get("value") or {}).get("stringValue") or _value(typed) for pair in pairs or ()}
 
 
 def _value(typed: Mapping[str, Any]) -> Any:
@@ -85,7 +89,4 @@ _ADVICE = (
     "Message text is opt-in: set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT for the application, and if the "
     "text goes to the logs, read those too, with a glob that matches both files."
 )
-SHAPES = (
-    Shape("OpenTelemetry", lambda record: "resourceSpans" in record, _spans, text_advice=_ADVICE),
-    Shape("OpenTelemetry", lambda record: "resourceLogs" in record, _spans, text_advice=_ADVICE),
-)
+SHAPES = (Shape("OpenTelemetry", _is_request, _spans, text_advice=_ADVICE),)

@@ -23,11 +23,15 @@ from requal.readers.traces.spans import (
 )
 
 _WHOLE = frozenset((*INPUTS, *OUTPUTS, "gen_ai.system_instructions", "metadata")) - frozenset(LISTS)
+_NESTED = frozenset(key.partition(".")[0] for key in (*INPUTS, *OUTPUTS, *LISTS, "session.id")) | frozenset(LISTS)
+"""The keys that show attributes to be nested, which the API gives flat."""
 
 
 def _is_span(record: JsonRecord) -> bool:
-    has_ids = as_object(record.get("context")).keys() >= {"trace_id", "span_id"}
-    return "start_time" in record and (has_ids or record.keys() >= {"context.trace_id", "context.span_id"})
+    if "start_time" not in record:
+        return False
+    ids = _group(record, "context")
+    return "trace_id" in ids and "span_id" in ids
 
 
 def _span(record: JsonRecord) -> Iterator[Span | AttachedScore]:
@@ -41,8 +45,10 @@ def _span(record: JsonRecord) -> Iterator[Span | AttachedScore]:
         seconds(record["start_time"]),
         error=first_of(status, "status_message", "description") or "error" if _has_failed(status) else None,
     )
-    attributes: dict[str, Any] = {}
-    _flatten(_group(record, "attributes"), "", attributes)
+    attributes = record.get("attributes")
+    if type(attributes) is not dict or not _NESTED.isdisjoint(attributes):
+        attributes = {}
+        _flatten(_group(record, "attributes"), "", attributes)
     yield from described(span, attributes)
     for each in as_objects(record.get("events")):
         details = as_object(each.get("attributes"))

@@ -1,8 +1,7 @@
 """The scores attached to an item, as columns such as `llm.correct` and `human.correct`."""
 
-import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
@@ -23,56 +22,69 @@ class Feedback(NamedTuple):
     column: str
     author: str | None
     value: str
+    number: str | None
     reason: str | None
     is_beside_verdict: bool
     """Whether a machine's verdict on the item was there to be seen, or may have been."""
     is_correction: bool
 
 
+def origin_of(column: str) -> ScoreOrigin | None:
+    """None for a column that holds no score."""
+    return next((origin for origin in ORIGINS if column.strip().casefold().startswith(f"{origin}.")), None)
+
+
 def score_columns(attached: Sequence[AttachedScore]) -> dict[str, Any]:
     exported = {score.name for score in attached if not score.is_summary}
     scores = [score for score in attached if not (score.is_summary and score.name in exported)]
-    groups: defaultdict[tuple[ScoreOrigin, str], list[AttachedScore]] = defaultdict(list)
-    for score in sorted(scores, key=lambda score: score.time or 0):
-        groups[score.origin, str(score.name).strip()].append(score)
+    scores.sort(key=lambda score: score.time or 0)
+    groups: defaultdict[str, list[AttachedScore]] = defaultdict(list)
+    for score in scores:
+        groups[f"{score.origin}.{score.name}".strip()].append(score)
     columns: dict[str, Any] = {}
     feedback: list[Feedback] = []
-    for (origin, name), group in groups.items():
-        column = f"{origin}.{name}"
-        given = [score for score in group if score.value is not None]
+    for column, group in groups.items():
+        origin, given = group[0].origin, [score for score in group if score.value is not None]
         # A verdict counts as the judge first gave it, and a person's answer as they last did.
         standing = (given or group)[-1 if origin in ("human", "expected") else 0]
         columns[column] = ERROR if not given and origin in ("llm", "code") else standing.value
-        details = {NUMBER: standing.number, REASON: standing.reason}
-        columns |= {column + end: detail for end, detail in details.items() if detail is not None}
+        if standing.number is not None:
+            columns[column + NUMBER] = standing.number
+        if standing.reason is not None:
+            columns[column + REASON] = standing.reason
         if origin in ("human", "unknown"):
-            answers = list(_feedback(column, given, scores))
+            answers = [_feedback(column, score, scores) for score in {s.author: s for s in given}.values()]
             feedback += answers
             if origin == "human" and len(answers) > 1:
                 columns[column] = _majority([answer.value for answer in answers])
-    return columns | ({FEEDBACK: json.dumps(feedback, default=str)} if feedback else {})
+    if feedback:
+        columns[FEEDBACK] = feedback
+    return columns
 
 
-def _feedback(column: str, given: list[AttachedScore], scores: list[AttachedScore]) -> Iterator[Feedback]:
-    for score in {score.author: score for score in given}.values():
-        seen = [other for other in scores if _could_be_seen(other, score)]
-        contradicts = any(
-            other.name == score.name and other.value is not None and _side(other.value) != _side(score.value)
-            for other in seen
-        )
-        author, value = as_text(score.author), as_text(score.value) or ""
-        is_beside = bool(seen) or score.is_correction
-        yield Feedback(column, author, value, as_text(score.reason), is_beside, score.is_correction or contradicts)
+def _feedback(column: str, score: AttachedScore, scores: list[AttachedScore]) -> Feedback:
+    is_beside = is_correction = score.is_correction
+    for other in scores:
+        if _could_be_seen(other, score):
+            is_beside = True
+            is_correction = is_correction or _contradicts(score, other)
+    value, number = as_text(score.value) or "", as_text(score.number)
+    return Feedback(column, as_text(score.author), value, number, as_text(score.reason), is_beside, is_correction)
+
+
+def _contradicts(feedback: AttachedScore, verdict: AttachedScore) -> bool:
+    differs = verdict.name == feedback.name and verdict.value is not None and verdict.value != feedback.value
+    return differs and _sides(verdict).isdisjoint(_sides(feedback))
 
 
 def _could_be_seen(verdict: AttachedScore, feedback: AttachedScore) -> bool:
-    is_own = (verdict.origin, verdict.name) == (feedback.origin, feedback.name)
-    is_later = verdict.time is not None and feedback.time is not None and verdict.time > feedback.time
-    return verdict.origin not in ("human", "expected") and not is_own and not is_later
+    if verdict.origin in ("human", "expected") or (verdict.origin, verdict.name) == (feedback.origin, feedback.name):
+        return False
+    return verdict.time is None or feedback.time is None or verdict.time <= feedback.time
 
 
-def _side(value: Any) -> str:
-    return _meaning(as_text(value) or "")
+def _sides(score: AttachedScore) -> set[str]:
+    return {_meaning(as_text(value) or "") for value in (score.value, score.number) if value is not None}
 
 
 @lru_cache(maxsize=1024)

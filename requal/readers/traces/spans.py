@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from requal.readers.json_text import parse_json
@@ -76,30 +77,33 @@ class Shape:
     """What to do about an export that has no message text."""
 
 
+@lru_cache(maxsize=256)
 def kind_of(span_type: str | None) -> SpanKind:
     return _KIND_OF.get(span_type.lower(), "step") if span_type else "step"
 
 
 def opened(value: Any) -> Any:
     """The JSON that a text holds, or the list or dictionary that pandas wrote there. Anything else as it is."""
-    if type(value) is not str:
+    if type(value) is not str or value[:1] not in '{["n':
         return value
     if value.startswith(("{'", "[{'", "['")):
         with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
             return ast.literal_eval(value)
     elif value.startswith(("{", "[", '"')) or value == "null":
-        with suppress(ValueError):
+        try:
             return parse_json(value)
+        except ValueError:
+            pass
     return value
 
 
 def as_object(value: Any) -> dict[str, Any]:
-    inner = opened(value)
+    inner = opened(value) if type(value) is str else value
     return inner if type(inner) is dict else {}
 
 
 def as_objects(value: Any) -> list[dict[str, Any]]:
-    inner = opened(value)
+    inner = value and opened(value)
     return [each for each in inner if type(each) is dict] if type(inner) is list else []
 
 
@@ -128,7 +132,7 @@ def seconds(time: Any) -> float | None:
     """Since 1970, from an ISO time or from a count in any unit. A time without a zone is UTC."""
     if not time:
         return None
-    if type(time) is str and not time.replace(".", "", 1).isdigit():
+    if type(time) is str and "-" in time:
         moment = datetime.fromisoformat(time.removesuffix(" UTC"))
         return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
     count = float(time)

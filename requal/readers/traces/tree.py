@@ -1,7 +1,7 @@
 """The spans of one trace as a tree, and which of them hold its question, answer, documents and tool calls."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from requal.readers.traces.envelopes import context_in, documents_of, plain_text, prompt_of, reply_of
@@ -35,10 +35,12 @@ class SpanTree:
             (self._children[span.parent] if has_parent else self.roots).append(span)
         self._prompts: dict[str, list[Message]] = {}
         self._replies: dict[str, list[Message]] = {}
+        self._questions: dict[str, str | None] = {}
+        self._answers: dict[str, str | None] = {}
 
     def exchange(self, tops: Sequence[Span]) -> Exchange:
         """Of these spans and all below them."""
-        steps = list(self._walk(tops, lambda kind: kind in _SPEAKING))
+        steps = self._walk(tops, _SPEAKING)
         calls = [span for span in steps if self.kinds[span.id] == "llm"]
         leading = self._leading_to(calls) if calls else {span.id for span in steps if self.kinds[span.id] == "step"}
         # A root speaks for its trace. Below a silent one, a step that calls no model is only housekeeping.
@@ -61,7 +63,13 @@ class SpanTree:
         return self.exchange([span])
 
     def answer(self, span: Span) -> str | None:
-        return question_and_answer(self._reply(span))[1]
+        if span.id not in self._answers:
+            self._answers[span.id] = question_and_answer(self._reply(span))[1]
+        return self._answers[span.id]
+
+    def calls_a_model(self) -> bool:
+        """Other than to evaluate or to guard."""
+        return any(self.kinds[span.id] == "llm" for span in self._walk(self.roots, _SPEAKING))
 
     def gives(self, span: Span, answer: str | None) -> bool:
         """Whether the answer is this span's output, or was taken from it."""
@@ -81,18 +89,20 @@ class SpanTree:
         return self._replies[span.id]
 
     def _question(self, span: Span) -> str | None:
-        return question_and_answer(self._prompt(span))[0]
+        if span.id not in self._questions:
+            self._questions[span.id] = question_and_answer(self._prompt(span))[0]
+        return self._questions[span.id]
 
-    def _walk(self, tops: Sequence[Span], enter: Callable[[str], bool]) -> Iterator[Span]:
-        """Parents before children, and siblings by time. `enter` says which kinds of span to look inside."""
-        waiting, seen = list(reversed(tops)), set()
+    def _walk(self, tops: Sequence[Span], enter: Collection[str]) -> list[Span]:
+        """Parents before children, and siblings by time. `enter` has the kinds of span to look inside."""
+        waiting, seen = list(reversed(tops)), {}
         while waiting:
             span = waiting.pop()
             if span.id not in seen:
-                seen.add(span.id)
-                yield span
-                if enter(self.kinds[span.id]):
-                    waiting += reversed(self._children.get(span.id, ()))
+                seen[span.id] = span
+                if span.id in self._children and self.kinds[span.id] in enter:
+                    waiting += reversed(self._children[span.id])
+        return list(seen.values())
 
     def _leading_to(self, calls: Iterable[Span]) -> set[str]:
         """These spans and all above them."""
@@ -115,7 +125,7 @@ class SpanTree:
 
     def _context(self, tops: Sequence[Span], asking: Span | None, answering: Span | None) -> str | None:
         is_one_call = len(tops) == 1 and self.kinds[tops[0].id] == "llm"
-        spans = self._walk(self.roots if is_one_call else tops, lambda kind: kind not in ("retriever", "aside"))
+        spans = self._walk(self.roots if is_one_call else tops, (*_SPEAKING, "tool"))
         searches = [span for span in spans if self.kinds[span.id] == "retriever"]
         if is_one_call:
             searches = [span for span in searches if (span.start or 0) <= (tops[0].start or 0)]
@@ -137,6 +147,8 @@ class SpanTree:
         if answering and question_and_answer(self._reply(answering))[0]:
             accounts.append(self._reply(answering))
         fullest = max(accounts, key=len)
+        if len(fullest) == 1 and not tools:
+            return None
         turn = max(at for at, message in enumerate(fullest) if message["role"] == "user" and message["content"])
         earlier, asked, work = fullest[:turn], fullest[turn], fullest[turn + 1 :]
         if work and work[-1]["role"] == "assistant" and "tool_calls" not in work[-1]:
