@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import requal
-from requal.cli import options
+from requal.cli import options, selecting
 
 
 def _levels(_context: click.Context, _parameter: click.Parameter, given: str | None) -> range | tuple[()]:
@@ -55,6 +55,9 @@ class _NoPandas:
 @click.option("--pass-from", type=float, metavar="X", help="Read numeric verdicts as scores: a pass from X up.")
 @click.option("--prevalence", "prevalences", multiple=True, type=float, help="Project to this failure rate.")
 @options.values
+@selecting.where
+@selecting.items
+@selecting.score_files
 @options.encoding
 @options.public
 @options.as_json
@@ -64,6 +67,7 @@ def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> Non
 
     \b
     requal compare results.csv --label human --judge gpt4 --judge claude --cluster question
+    requal compare traces.jsonl --scores scores.jsonl --label human.correct --judge llm.correct
     requal compare results.csv --label human --judge faithfulness --pass-from 0.7
     """
     from requal.cli.printing import print_audit

@@ -1,8 +1,8 @@
 """Where items and existing labels come from."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import AliasChoices, Field
+from pydantic import AliasChoices, BeforeValidator, Field
 
 from requal.config.base import Name, Section, Text, Texts
 
@@ -10,10 +10,18 @@ Split = Literal["development", "qualification", "acceptance"]
 LabelKind = Literal["human", "program", "model"]
 
 
+def _blank_for_null(values: object) -> object:
+    return ["" if value is None else value for value in (values if isinstance(values, list | tuple) else [values])]
+
+
+RowFilter = dict[Text, Annotated[tuple[Text, ...], Field(min_length=1), BeforeValidator(_blank_for_null)]]
+
+
 class ItemColumns(Section):
     """The source's column, or dotted path, for each field of an item."""
 
     id: Text = "id"
+    """Default: a column named `id` or, if there is none, a hash of the item's content."""
     input: Text | None = None
     """Default: a column named `input`, if there is one."""
     output: Text | None = Field(default=None, validation_alias=AliasChoices("output", "output_a"))
@@ -44,6 +52,14 @@ class Source(Section):
     """Part of each item's identity. Default: the path as written. Set it before you move the file."""
     columns: ItemColumns = ItemColumns()
     slices: Texts = ()
+    where: RowFilter = {}
+    """Keep only the rows that have this value, or one of these, in each named column."""
+    items: Literal["traces", "spans", "rows"] | None = None
+    """What an item is in an export of traces. Default: a trace, unless `columns` names the export's own fields."""
+    scores: Texts = ()
+    """Files or globs of scores that were exported apart from their traces."""
+    sampled: Texts = ()
+    """Columns of recorded verdicts from a judge that ran on a random sample. A blank there is not its error."""
     split: Split | None = None
     """Put every item in this split."""
     encoding: str = "utf-8"
@@ -81,6 +97,8 @@ class LabelSource(Section):
     blind: bool = False
     """Whether they were made without seeing any verdict."""
     columns: LabelColumns = LabelColumns()
+    where: RowFilter = {}
+    """Keep only the rows that have this value, or one of these, in each named column."""
     criterion: Name | None = None
     """The criterion of every row, when there are several and no column says."""
     annotator: Name | None = None
@@ -96,4 +114,5 @@ class LabelSource(Section):
     def identity(self) -> str:
         """What its labels are stored under. They count for as long as an entry has this identity."""
         scope = {"criterion": self.criterion, "annotator": self.annotator, "source": self.source}
+        scope |= {f"where.{name}": ",".join(sorted(values)) for name, values in sorted(self.where.items())}
         return self.path + "".join(f" {key}={value}" for key, value in scope.items() if value)

@@ -12,7 +12,9 @@ from requal.files import atomic
 from requal.hashing import code_version, digest, file_digest
 from requal.ingest.contracts import enforce
 from requal.ingest.recorded import readings
+from requal.ingest.selections import read_together, source_selection
 from requal.ingest.sources import read_source, slice_columns
+from requal.readers.selection import Selection
 from requal.readers.tables import column_names, expand
 from requal.slices import check_width, enumerate_slices
 from requal.store.tables import ITEMS, LISTINGS
@@ -39,6 +41,7 @@ class Ingest:
         self._recorded = space.store.checkpoints("recorded")
         """Each stored file's recorded verdicts. A file that has none here is read again."""
         self._changed: list[SourceFile] = []
+        self._selections: dict[str, Selection] = {}
         self._pending = False
 
     def stage(self) -> None:
@@ -98,19 +101,25 @@ class Ingest:
     def _files_of(self, source: Source) -> list[SourceFile]:
         project = self.space.project
         recorded = [(reading.columns, reading.judge.values, reading.scale.decisions) for reading in readings(project)]
-        files = []
-        for path in expand(project.path(source.path)):
+        paths, files = expand(project.path(source.path)), []
+        others = digest([file_digest(path) for path in read_together(project, source, paths)])
+        for path in paths:
             name = os.path.relpath(path, project.root)
-            key = digest(name, file_digest(path), source.model_dump(), recorded, code_version())
+            key = digest(name, file_digest(path), others, source.model_dump(), recorded, code_version())
             files.append(SourceFile(source, path, name, key))
         return files
+
+    def _selection(self, source: Source) -> Selection:
+        if source.identity not in self._selections:
+            self._selections[source.identity] = source_selection(self.space.project, source)
+        return self._selections[source.identity]
 
     def _staged(self, file: SourceFile, what: str) -> Path:
         return self.space.temporary / f"{file.key}.{what}.parquet"
 
     def _stage_file(self, file: SourceFile) -> Path:
         db, source = self.space.db, file.source
-        rows = read_source(self.space.project, source, file.path)
+        rows = read_source(self.space.project, source, file.path, self._selection(source))
         db.supply("source_rows", rows)
         staged = db.write_parquet(
             self._staged(file, "items"),
@@ -136,7 +145,11 @@ class Ingest:
         if len(project.settings.sources) == 1 or not wanted:
             return
         latest = {file.source.identity: file for file in self.files}.values()
-        names = {name for file in latest for name in column_names(file.path, encoding=file.source.encoding)}
+        names = {
+            name
+            for file in latest
+            for name in column_names(file.path, encoding=file.source.encoding, selection=self._selection(file.source))
+        }
         for column in sorted(wanted):
             if column.casefold() not in {name.strip().casefold() for name in names}:
                 cause = f"no source has a column {quoted(column)}."

@@ -13,9 +13,10 @@ from requal.errors import InputError, quoted, suggest
 from requal.hashing import file_digest
 from requal.ingest.checks import refuse_first, require_filled
 from requal.ingest.contracts import enforce
+from requal.ingest.label_tables import LabelTables
 from requal.ingest.words import WaysOut, filled_out, mapped, read_labels
 from requal.labels.labellers import Labellers
-from requal.readers.tables import ROW, read_table
+from requal.readers.tables import ROW
 from requal.scale import normal
 from requal.store.store import stored_time
 from requal.store.workspace import Workspace
@@ -46,11 +47,13 @@ def match_table(
     shared: dict[str, object] = {"kind": source.kind, "blind": source.blind, "purpose": "label"}
     shared |= {"labelled_at": stored_time(space.now) if configured else None}
     shared |= {"label_source": source.identity if configured else None, "source_version": source.version}
-    parts = []
+    parts, tables = [], LabelTables(project, source, files)
     for file in files:
         annotator = source.annotator or labellers.of_file(file, configured=configured)
         place = {"file": os.path.relpath(file, project.root), "file_digest": file_digest(file), "annotator": annotator}
-        parts += [_completed(part, shared | place) for part in _read(project, source, file)]
+        parts += [_completed(part, shared | place) for part in _read(project, source, file, tables)]
+    if not parts:
+        raise InputError("no row of labels is left by the filter.", 'Check "where".', file=files[0])
     incoming = pa.concat_tables(parts)
     names = mapped(incoming["annotator"], labellers.spelled, pa.string())
     space.db.supply("incoming", numbered(incoming.drop_columns("annotator").append_column("annotator", names)))
@@ -59,7 +62,9 @@ def match_table(
     matched = space.db.table("labels/matched_rows", sources=sources, **by)
     supply_matched(space, matched)
     offered = matched.select(OFFERED).filter(matched["label"].is_valid())
-    unnamed = not (source.annotator or source.columns.annotator or len(source.columns.label) > 1)
+    unnamed = not (
+        source.annotator or source.columns.annotator or len(source.columns.label) > 1 or tables.names_authors
+    )
     return offered.append_column("unnamed", pa.repeat(unnamed, len(offered)))
 
 
@@ -68,11 +73,12 @@ def supply_matched(space: Workspace, matched: pa.Table) -> None:
     enforce("annotations", space.db.table("labels/labels_to_check"), space.project.root)
 
 
-def _read(project: Project, source: LabelSource, file: Path) -> list[pa.Table]:
+def _read(project: Project, source: LabelSource, file: Path, tables: LabelTables) -> list[pa.Table]:
     """A table for each criterion and label column."""
     named = source.columns.model_dump(exclude={"label"}, exclude_none=True)
     labels = {f"label_{i}": column for i, column in enumerate(source.columns.label)}
-    table = read_table(file, named | labels, encoding=source.encoding)
+    table = tables.read(file, named | labels)
+    passed_on = [key for key in table.column_names if key in INCOMING.names and key != "criterion"]
     table = table.append_column("criterion_id", _criteria(project, source, table, file))
     shared_values = {word: label for items in project.settings.sources for word, label in items.values.items()}
     parts = []
@@ -84,7 +90,7 @@ def _read(project: Project, source: LabelSource, file: Path) -> list[pa.Table]:
         values = shared_values | source.values
         about = {"criterion": name, "criterion_version": criterion.version}
         for label, column in labels.items():
-            columns = {key: rows[key] for key in named if key != "criterion"} | {"row": rows[ROW]}
+            columns = {key: rows[key] for key in passed_on} | {"row": rows[ROW]}
             columns["label"] = read_labels(rows, label, criterion.scale, values, file=file, column=column, ways=WAYS)
             who = {"annotator": column} if len(labels) > 1 else {}
             parts.append(_with(pa.table(columns), about | who | {"rubric_version": project.rubric_of(name).version}))

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from requal.authority.rubrics import check_rubrics
 from requal.config.project import Project
 from requal.errors import quoted
+from requal.ingest.selections import source_selection
 from requal.ingest.sources import read_source
 from requal.judges.versions import judge_versions
 from requal.readers.tables import expand
@@ -64,14 +65,16 @@ def note_systems(space: Workspace) -> list[str]:
 
 
 def source_files(project: Project) -> list[Path]:
-    return [path for source in project.settings.sources for path in expand(project.path(source.path))]
+    patterns = [pattern for source in project.settings.sources for pattern in (source.path, *source.scores)]
+    return [path for pattern in patterns for path in expand(project.path(pattern))]
 
 
 def systems_in_files(project: Project) -> set[str]:
     return {
         name.strip()
         for source in project.settings.sources
-        for path in expand(project.path(source.path))
-        for name in pc.unique(read_source(project, source, path)["system"]).to_pylist()
+        for selection in [source_selection(project, source)]
+        for path in selection.files
+        for name in pc.unique(read_source(project, source, path, selection)["system"]).to_pylist()
         if name and name.strip()
     }

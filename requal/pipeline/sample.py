@@ -2,16 +2,22 @@
 
 from requal.config.sources import Split
 from requal.grading.grading import Grading
+from requal.ingest.label_tables import has_only_feedback
 from requal.labels.assignment import WrittenPacket
 from requal.labels.rounds import label_packets, next_requests
 from requal.labels.sampling import Frame, stratifying_judge
 
 
 def sample(grading: Grading) -> list[WrittenPacket]:
-    """The packets that await labels. A project with no label and no sample gets its first round."""
+    """The packets that await labels. A project with no label and no sample gets its first round.
+
+    So does one that has only feedback on its traces, as people chose what to give that on, and saw the verdicts.
+    """
     space = grading.space
     with space.step("sample"):
-        if not space.db.first("samples/last_round")["round"] and not space.db.first("labels/has_labels")["has_any"]:
+        if not space.db.first("samples/last_round")["round"] and (
+            has_only_feedback(space.project) or not space.db.first("labels/has_labels")["has_any"]
+        ):
             frame = stratified_frame(grading)
             frame.draw(next_requests(frame, [], None, {}))
         return label_packets(space)

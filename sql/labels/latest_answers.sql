@@ -7,6 +7,6 @@ where purpose <> 'exclusion'
 qualify row_number() over (
     partition by
         case when label_source is null then revision || criterion_version else item || label_source end,
-        criterion, claim, annotator, purpose
+        criterion, claim, annotator, case when label_source is null then purpose end
     order by case when label_source is null then labelled_at end desc, part desc
 ) = 1

@@ -32,8 +32,8 @@ changed as (
     left join held
         on given.item = held.item and given.criterion = held.criterion
         and given.claim is not distinct from held.claim and given.annotator = held.annotator
-    where (given.label, given.notes, given.kind, given.blind, given.source_version)
-        is distinct from (held.label, held.notes, held.kind, held.blind, held.source_version)
+    where (given.label, given.notes, given.kind, given.blind, given.purpose, given.source_version)
+        is distinct from (held.label, held.notes, held.kind, held.blind, held.purpose, held.source_version)
 )
 
 select *, $label_sources::varchar[] as label_sources

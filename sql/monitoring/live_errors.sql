@@ -1,11 +1,12 @@
 -- Grain: one row per measure: the sums over clusters of one judge's errors on the $most items looked at last.
 -- These are the reviews of unlabelled items, and the labels of items that came after write $after. A review of a
--- labelled item is left out, as it was picked for being a disagreement.
+-- labelled item is left out, as it was picked for being a disagreement. So are a label source's corrections.
 with looked_at as (
     select revision, arg_max_null(label, part) as label, max(labelled_at) as labelled_at
     from annotations
     anti join labels using (item, criterion)
-    where purpose = 'review' and criterion = $criterion and criterion_version = $codebook and claim is null
+    where purpose = 'review' and label_source is null
+        and criterion = $criterion and criterion_version = $codebook and claim is null
     group by revision
     union all
     select revision, label, labelled_at

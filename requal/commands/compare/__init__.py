@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Literal
 
 from requal.authority.requirements.grounds import JudgeContext
@@ -11,9 +12,12 @@ from requal.commands.compare.evidence import table_evidence
 from requal.commands.compare.frames import Tabular, as_file
 from requal.commands.compare.layout import Layout
 from requal.commands.compare.table import read_rows
+from requal.commands.selecting import OneOrMore, Paths, as_texts, selection_of
 from requal.config.policy import PREVALENCES, Policy
-from requal.errors import InputError
+from requal.errors import InputError, quoted
 from requal.measures.measure import measure
+from requal.readers.names import loose
+from requal.readers.selection import ItemUnit, Selection
 from requal.records.audit import Audit
 from requal.report.answers import explained
 from requal.scale import Scale
@@ -45,20 +49,23 @@ def compare(
     encoding: str = "utf-8",
     prevalences: Sequence[float] = (),
     public: bool = False,
+    where: Mapping[str, OneOrMore] | None = None,
+    items: ItemUnit | None = None,
+    score_files: Paths = (),
 ) -> Audit:
     """Measure the verdicts in the `judges` columns against `label`.
 
     `table` and `labels_file` are paths or DataFrames. The other arguments are those of `requal compare`.
     """
-    if "system" in _names(slices):
+    if "system" in as_texts(slices):
         if system not in (None, "system"):
             raise InputError('--system is the slice "system" already.', "Rename that column to slice by it too.")
         system = "system"
     layout = Layout(
-        labels=_names(label),
-        judges=_names(judges),
+        labels=as_texts(label),
+        judges=as_texts(judges),
         judge_column=judge_column,
-        slices=tuple(name for name in _names(slices) if name != system),
+        slices=tuple(name for name in as_texts(slices) if name != system),
         system=system,
         cluster=cluster,
         weight=weight,
@@ -79,7 +86,10 @@ def compare(
         raise InputError("a prevalence is a share from 0 to 1.", "For 5% failures, write --prevalence 0.05.")
     second = nullcontext() if labels_file is None else as_file(labels_file, "DataFrame of labels")
     with Database() as db, as_file(table) as path, second as labels_path:
-        rows, scale = read_rows(db, path, labels_path, layout)
+        selection = _selection(selection_of(path, items, where, score_files), layout, has_labels=not labels_path)
+        if selection.items != "rows":
+            layout = replace(layout, cluster=layout.cluster or "cluster")
+        rows, scale = read_rows(db, selection, labels_path, layout)
         rows, cluster_notes = with_blank_clusters_joined(rows, scale, layout)
         metrics = measure(table_evidence(db, rows, scale, layout), len(rows), prevalences=prevalences or PREVALENCES)
         supports = [part.support for part in metrics.figures]
@@ -96,8 +106,11 @@ def compare(
     return explained(audit.redacted() if public else audit, policy)
 
 
-def _names(given: str | Sequence[str]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(dict.fromkeys(given))
+def _selection(selection: Selection, layout: Layout, *, has_labels: bool) -> Selection:
+    for column in set(map(loose, selection.where)) & set(map(loose, [*layout.judges, *layout.scores.values()])):
+        raise InputError(f"--where picks rows by {quoted(column)}, which would hide that judge's errors.", "Remove it.")
+    columns = layout.about_verdicts | (layout.about_items if has_labels else {})
+    return selection.settled(selection.files[0], layout.encoding, columns.values())
 
 
 def _notes(layout: Layout, scale: Scale) -> Iterator[str]:

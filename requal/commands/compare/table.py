@@ -10,9 +10,12 @@ from requal.commands.compare.clusters import BLANK
 from requal.commands.compare.layout import Layout
 from requal.errors import InputError, quoted
 from requal.ingest.checks import read_orders, refuse_first, require_filled
+from requal.ingest.filtered_out import without_filtered_out
 from requal.ingest.scores import decide_by_score, read_scores
 from requal.ingest.words import WaysOut, as_number, constant, filled_out, mapped, read_labels, read_verdicts
-from requal.readers.tables import ROW, expand, read_table
+from requal.readers.selection import Selection
+from requal.readers.tables import ROW, read_table
+from requal.readers.trace_feedback import only_corrects
 from requal.readers.values import to_numbers
 from requal.scale import MAX_LEVELS, Scale, own_word
 from requal.store.database import Database
@@ -25,17 +28,24 @@ FOR_VERDICTS = WaysOut(
 )
 
 
-def read_rows(db: Database, pattern: Path, labels_file: Path | None, layout: Layout) -> tuple[pa.Table, Scale]:
+def read_rows(db: Database, selection: Selection, labels_file: Path | None, layout: Layout) -> tuple[pa.Table, Scale]:
     """One row for each row of the table, with `file` and the columns that `Layout` names."""
     shared = {name: column for name, column in layout.about_items.items() if not name.startswith("label_")}
     columns = layout.about_verdicts | (shared if labels_file else layout.about_items)
     optional = shared if labels_file else ()
-    files = {path: read_table(path, columns, optional=optional, encoding=layout.encoding) for path in expand(pattern)}
+    files = {
+        path: read_table(path, columns, optional=optional, encoding=layout.encoding, selection=selection)
+        for path in selection.files
+    }
+    if not any(map(len, files.values())):
+        raise InputError("no row meets the filter.", "Check --where.", file=selection.files[0])
     labelled = files
     if labels_file:
         elsewhere = [name for name in shared if all(table[name].null_count == len(table) for table in files.values())]
         files = {path: table.drop_columns(elsewhere) for path, table in files.items()}
-        labelled = _read_labels_file(labels_file, files, layout)
+        labelled = _read_labels_file(labels_file, files, layout, selection)
+    elif selection.items != "rows":
+        _refuse_corrections(selection, layout)
     scale = _scale(labelled, layout)
 
     tables = [_checked(table, path, layout, scale) for path, table in files.items()]
@@ -47,7 +57,9 @@ def read_rows(db: Database, pattern: Path, labels_file: Path | None, layout: Lay
     return rows, scale
 
 
-def _read_labels_file(path: Path, files: dict[Path, pa.Table], layout: Layout) -> dict[Path, pa.Table]:
+def _read_labels_file(
+    path: Path, files: dict[Path, pa.Table], layout: Layout, selection: Selection
+) -> dict[Path, pa.Table]:
     if not layout.id:
         raise InputError("labels in a second file are matched by id.", "Name the id column with --id.")
     missing = {
@@ -56,7 +68,16 @@ def _read_labels_file(path: Path, files: dict[Path, pa.Table], layout: Layout) -
         if all(name not in table.column_names for table in files.values())
     }
     key = {name: column for name, column in layout.key.items() if column}
-    return {path: read_table(path, key | missing, optional=key.keys() - {"id"}, encoding=layout.encoding)}
+    labels = read_table(path, key | missing, optional=key.keys() - {"id"}, encoding=layout.encoding)
+    return {path: without_filtered_out(labels, key, selection, layout.encoding)}
+
+
+def _refuse_corrections(selection: Selection, layout: Layout) -> None:
+    for column in layout.labels:
+        if only_corrects(column, selection, layout.encoding):
+            cause = f"{quoted(column)} only corrects verdicts, so it says nothing of the rest and gives no estimate."
+            fix = 'Label a random sample: "requal init --from" makes a project that draws one.'
+            raise InputError(cause, fix, file=selection.files[0])
 
 
 def _scale(labelled: dict[Path, pa.Table], layout: Layout) -> Scale:

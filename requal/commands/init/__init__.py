@@ -1,34 +1,26 @@
 """`requal init`: the template, or a config proposed from a user's file."""
 
-import io
 import os
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from ruamel.yaml import YAML
-
+from requal.commands.init.config_text import RUBRIC, config_text, rubric_text
 from requal.commands.init.files import template_files, write_project
+from requal.commands.init.notes import assumptions, reach, summary
+from requal.commands.init.proposal import Choices, Proposal
+from requal.commands.init.propose import propose
 from requal.commands.schema import for_editors
-from requal.config.policy import Policy, Role
-from requal.config.sources import LabelKind
-from requal.errors import InputError
-from requal.ingest.words import as_number
-from requal.labels.sizing import bound, highest_provable
-from requal.readers.propose import Proposal, propose
-from requal.readers.tables import expand, read_table
+from requal.commands.selecting import OneOrMore, Paths, as_paths, as_texts, selection_of
+from requal.config.policy import Role
+from requal.config.sources import ItemColumns, LabelKind
+from requal.errors import InputError, quoted, suggest
+from requal.readers.selection import ItemUnit, Selection
+from requal.readers.traces.items import ITEM_COLUMNS
 from requal.records.base import Record
-from requal.scale import MAX_LEVELS, Scale
 from requal.store.workspace import Folder
-from requal.wording import counted, percent
 
-QUALIFICATION_SHARE = 0.75
-QUESTIONS = {
-    "pointwise": "Is the output a correct and acceptable answer to the input?",
-    "ordinal": "How good is the output as an answer to the input?",
-    "pairwise": "Which output answers the input better?",
-}
-MEANINGS = {"pass": "it is", "fail": "it is not", "insufficient_evidence": "what is shown cannot tell"}
+_ROLES = ("label", "judge", "slice")
 
 
 class Started(Record):
@@ -37,121 +29,100 @@ class Started(Record):
     columns: dict[str, str] = {}
     can_prove: Role | None = None
     """The highest role that the file's labels could prove of a flawless judge."""
+    unsure: list[str] = []
+    """What was left out or assumed, each with the way to settle it. These are among the notes too."""
     notes: list[str]
 
 
 def init(
-    folder: Folder = ".", *, source: Folder | None = None, kind: LabelKind | None = None, encoding: str = "utf-8"
+    folder: Folder = ".",
+    *,
+    source: Folder | None = None,
+    kind: LabelKind | None = None,
+    encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
+    labels: OneOrMore = (),
+    judges: OneOrMore = (),
+    slices: OneOrMore = (),
+    values: Mapping[str, str] | None = None,
+    where: Mapping[str, OneOrMore] | None = None,
+    items: ItemUnit | None = None,
+    score_files: Paths = (),
+    origins: Mapping[str, LabelKind] | None = None,
 ) -> Started:
-    """Make a project: on sample data, or for the file `source`, whose labels (if any) were made by `kind`."""
+    """Make a project: on sample data, or for the file `source`, whose labels (if any) were made by `kind`.
+
+    The other arguments say what the file holds, as the options of `requal init` do.
+    """
     root = Path(folder).absolute()
-    step = f"Next: {'' if root == Path.cwd() else f'cd {folder} && '}requal run"
+    step = f"{'' if root == Path.cwd() else f'cd {folder} && '}requal run"
     if source is None:
+        if any((columns, labels, judges, slices, values, where, items, score_files, origins)):
+            raise InputError("these options describe a file, and none is named.", "Add --from FILE.")
         written = write_project(root, for_editors(template_files()))
-        return Started(project=str(root), files=list(map(str, written)), notes=[f"Made a project in {root}.", step])
+        notes = [f"Made a project in {root}.", f"Next: {step}"]
+        return Started(project=str(root), files=list(map(str, written)), notes=notes)
 
-    file = expand(Path(source).absolute())[0]
-    found = propose(file, encoding=encoding)
-    if "id" not in found.columns:
-        raise InputError("no column looks like an id.", 'Add a column "id" with a value for each row.', file=file)
-    labels = _labels(file, found, encoding)
-    scale = _scale(found, labels)
-    place = {"path": Path(os.path.relpath(Path(source).absolute(), root)).as_posix()}
-    place |= {} if encoding == "utf-8" else {"encoding": encoding}
-    partial = _with_partial_credit(file, found, encoding)
-    texts = {"rubrics/quality.yaml": _rubric(scale), "requal.yaml": _config(root.name, place, found, kind, partial)}
+    path = Path(source).absolute()
+    selection = selection_of(path, items, where, score_files)
+    selection = selection.settled(selection.files[0], encoding, ())
+    choices = _choices(columns or {}, (labels, judges, slices), values or {}, origins or {}, kind)
+    proposal = propose(selection, choices, encoding)
+    keys = _source_keys(root, path, as_paths(score_files), selection, proposal, encoding)
+    keys |= {"values": dict(choices.values)} if choices.values else {}
+    texts = {RUBRIC: rubric_text(proposal), "requal.yaml": config_text(root.name, keys, proposal)}
     written = write_project(root, for_editors(texts))
-    role, reach = _reach([scale.read(word) for word in labels], scale, kind) if labels else (None, "")
-    mapped = [f'Where {name} says "partial", that counts as a fail. Change it under "values".' for name in partial]
-    notes = [*_describe(found, file, kind), *mapped, *([reach] if reach else []), step]
-    return Started(project=str(root), files=list(map(str, written)), columns=found.columns, can_prove=role, notes=notes)
+
+    role, reached = next((reach(each) for each in proposal.criteria if each.outcomes), (None, ""))
+    unsure = [*proposal.doubts, *assumptions(proposal)]
+    notes = [*summary(proposal, path.name, str(selection.items).removesuffix("s")), *([reached] if reached else ())]
+    if unsure:
+        notes += ["Not sure of these. Edit requal.yaml, or start again in an empty folder with the option named:"]
+    notes += [*(f"- {doubt}" for doubt in unsure), _next_step(proposal, step)]
+    files = list(map(str, written))
+    return Started(project=str(root), files=files, columns=proposal.columns, can_prove=role, unsure=unsure, notes=notes)
 
 
-def _labels(file: Path, found: Proposal, encoding: str) -> list[str]:
-    if not found.labels:
-        return []
-    words: list[str] = read_table(file, {"label": found.labels[0]}, encoding=encoding)["label"].drop_null().to_pylist()
-    return words
+def _choices(
+    columns: Mapping[str, str],
+    roles: Sequence[OneOrMore],
+    values: Mapping[str, str],
+    origins: Mapping[str, str],
+    kind: LabelKind | None,
+) -> Choices:
+    known = (*ItemColumns.model_fields, *_ROLES)
+    for field in columns.keys() - set(known):
+        raise InputError(f"{quoted(field)} is not a field of an item.", suggest(field, known))
+    for origin in set(origins.values()) - set(get_args(LabelKind)):
+        raise InputError(f"{quoted(origin)} is not an origin.", suggest(origin, get_args(LabelKind)))
+    labels, judges, slices = (
+        (*as_texts(names), *as_texts(columns.get(role, ()))) for role, names in zip(_ROLES, roles, strict=True)
+    )
+    fields = {field: column for field, column in columns.items() if field not in _ROLES}
+    return Choices(fields, labels, judges, slices, values, origins, kind)
 
 
-def _with_partial_credit(file: Path, found: Proposal, encoding: str) -> list[str]:
-    """The judges that give it, as Inspect's do. It is on no scale, so a run would refuse it unmapped."""
-    columns = {f"judge_{i}": judge.column for i, judge in enumerate(found.judges)}
-    if not columns or found.design != "pointwise":
-        return []
-    table = read_table(file, columns, encoding=encoding)
-    return [column for name, column in columns.items() if "partial" in table[name].unique().to_pylist()]
+def _source_keys(
+    root: Path, path: Path, score_files: Sequence[Path], selection: Selection, proposal: Proposal, encoding: str
+) -> dict[str, Any]:
+    def relative(file: Path) -> str:
+        return Path(os.path.relpath(file.absolute(), root)).as_posix()
+
+    is_export = selection.items != "rows" or selection.export(selection.files[0], encoding)
+    usual = ITEM_COLUMNS if selection.items != "rows" else {}
+    keys = {
+        "path": relative(path),
+        "encoding": encoding != "utf-8" and encoding,
+        "items": is_export and selection.items,
+        "scores": list(map(relative, score_files)),
+        "where": {name: list(kept) if len(kept) > 1 else kept[0] for name, kept in selection.where.items()},
+        "columns": {field: column for field, column in proposal.columns.items() if usual.get(field) != column},
+    }
+    return {key: value for key, value in keys.items() if value}
 
 
-def _scale(found: Proposal, labels: list[str]) -> Scale:
-    numbers = [int(number) for word in set(labels) if (number := as_number(word)) is not None]
-    levels = tuple(range(min(numbers, default=1), max(numbers, default=5) + 1)[:MAX_LEVELS])
-    levels = levels if len(levels) > 1 else (1, 2, 3, 4, 5)
-    return Scale.of(found.design, levels, levels[(len(levels) + 1) // 2])
-
-
-def _rubric(scale: Scale) -> str:
-    criterion: dict[str, Any] = {"id": "quality", "question": QUESTIONS[scale.design]}
-    if scale.design == "pointwise":
-        criterion["labels"] = MEANINGS
-    else:
-        criterion["design"] = scale.design
-    if scale.design == "ordinal":
-        criterion["labels"] = {int(level): "" for level in scale.decisions}
-        criterion["pass_at"] = int(scale.decisions[len(scale.failing)])
-    heading = "# Write here the question that your labellers and judges answer, before the first run.\n"
-    return heading + _yaml({"name": "quality", "version": 1, "criteria": [criterion]})
-
-
-def _config(name: str, place: dict[str, str], found: Proposal, kind: LabelKind | None, partial: list[str]) -> str:
-    source = place | {"columns": found.columns, "slices": list(found.slices)}
-    source |= {"reference_separator": found.reference_separator} if found.reference_separator else {}
-    text = _yaml({"name": name or "audit", "sources": [source], "rubrics": ["rubrics/quality.yaml"]})
-    if found.labels:
-        key = {field: column for field, column in found.columns.items() if field in ("id", "system", "epoch")}
-        entry = _yaml({"labels": [place | {"kind": kind or "KIND", "columns": key | {"label": _label_columns(found)}}]})
-        ask = "# To use these labels, remove the # signs and set kind to human, program or model.\n"
-        text += entry if kind else ask + "".join(f"# {line}\n" for line in entry.splitlines())
-    judges = [
-        {"name": judge.column, "type": "column", "column": judge.column}
-        | ({"score": judge.score} if judge.score else {})
-        | ({"values": {"partial": "fail"}} if judge.column in partial else {})
-        for judge in found.judges
-    ]
-    return text + _yaml({"judges": judges})
-
-
-def _label_columns(found: Proposal) -> str | list[str]:
-    """The final label or, where there are only numbered labellers, all of them."""
-    return list(found.labels) if len(found.labels) > 1 and found.labels[0][-1].isdigit() else found.labels[0]
-
-
-def _yaml(value: object) -> str:
-    yaml, text = YAML(), io.StringIO()
-    yaml.default_flow_style, yaml.width = None, 120
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    yaml.dump(value, text)
-    return text.getvalue()
-
-
-def _describe(found: Proposal, file: Path, kind: LabelKind | None) -> Iterator[str]:
-    mapping = ", ".join(f"{field}={column}" for field, column in found.columns.items())
-    yield f"Proposed for the {counted(found.rows, 'row')} of {file.name}: {mapping}."
-    yield f"Slices: {', '.join(found.slices) or 'none'}."
-    yield f"Recorded judges: {', '.join(judge.column for judge in found.judges) or 'none'}."
-    if not found.labels:
-        yield "No column looks like a label, so the first run will draw a sample to label."
-    elif not kind:
-        yield f"{found.labels[0]} looks like labels. To use them, say who made them in requal.yaml, or with --kind."
-    yield "Check requal.yaml, and write your question in rubrics/quality.yaml."
-
-
-def _reach(labels: list[str | None], scale: Scale, kind: LabelKind | None) -> tuple[Role, str]:
-    decided = round(sum(label in scale.decisions for label in labels) * QUALIFICATION_SHARE)
-    failures = round(sum(label in scale.failing for label in labels) * QUALIFICATION_SHARE)
-    role = highest_provable(Policy.default(), decided, None if scale.design == "pairwise" else failures)
-    if kind == "model" and role != "exploration":
-        return "diagnostic", "A model's labels can prove diagnostic at most."
-    bounded = f" and {counted(failures, 'failure')}, for a bound of {percent(bound(failures))}" if failures else ""
-    held = f"the qualification split would hold about {counted(decided, 'label')}{bounded}"
-    return role, f"These labels could prove {role} at most, of a flawless judge that can be probed: {held}."
+def _next_step(proposal: Proposal, step: str) -> str:
+    has_text = not proposal.columns.keys().isdisjoint(("output", "messages"))
+    if has_text or any(criterion.kind for criterion in proposal.criteria):
+        return f"Next: {step}"
+    return "No column looks like the output, so a run needs the labels. Say who made them, or add --column output=COL."

@@ -8,7 +8,10 @@ from requal.config.judges import ColumnJudge, Judge
 from requal.config.project import Project
 from requal.config.sources import Source
 from requal.errors import InputError, quoted, suggest
+from requal.ingest.recorded import readings
+from requal.ingest.selections import source_selection
 from requal.judges.versions import consulted
+from requal.readers.names import loose
 from requal.readers.tables import column_names, expand
 from requal.store.workspace import Workspace
 
@@ -29,7 +32,7 @@ def outputs_workspace(
         else other
         for name, other in project.judges.items()
     }
-    sources = (_as_source(project, file, source, encoding),)
+    sources = (_as_source(narrowed, file, source, encoding),)
     narrowed.settings = project.settings.model_copy(update={"sources": sources, "labels": ()})
     return Workspace(narrowed, now, empty=True)
 
@@ -46,8 +49,14 @@ def _as_source(project: Project, file: Path, name: str | None, encoding: str | N
         raise InputError(f"there is no source {quoted(name)}.", suggest(name, sources))
     like = sources[name or next(iter(sources))]
     encoding, unused = encoding or like.encoding, {"time": None}
-    present = {column.strip().casefold() for path in expand(file) for column in column_names(path, encoding=encoding)}
-    if like.columns.system and like.columns.system.casefold() not in present and not system_is_a_slice(project):
+    files = expand(file.absolute())
+    own = like.model_copy(update={"encoding": encoding, "scores": ()})
+    selection = source_selection(project, own, files)
+    present = {loose(name) for path in files for name in column_names(path, encoding=encoding, selection=selection)}
+    # The source's files of scores are seldom about these outputs, so they are read only for want of others.
+    lacks_verdicts = any(loose(reading.column) not in present for reading in readings(project))
+    if like.columns.system and loose(like.columns.system) not in present and not system_is_a_slice(project):
         unused["system"] = None
     changes = {"path": str(file.absolute()), "split": "acceptance", "encoding": encoding}
-    return like.model_copy(update=changes | {"columns": like.columns.model_copy(update=unused)})
+    reading = {"items": selection.items, "scores": like.scores if lacks_verdicts else ()}
+    return like.model_copy(update=changes | reading | {"columns": like.columns.model_copy(update=unused)})
