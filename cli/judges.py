@@ -7,6 +7,7 @@ import click
 
 import requal
 from requal.cli import options
+from requal.cli.progress import showing_progress
 from requal.errors import quoted
 
 if TYPE_CHECKING:
@@ -27,7 +28,8 @@ def try_judge(project: Path, judge: str, as_json: bool) -> None:
     """
     from requal.cli.printing import print_lines
 
-    tried = requal.try_judge(project, judge=judge)
+    with showing_progress():
+        tried = requal.try_judge(project, judge=judge)
     if as_json:
         print_lines(tried, (), as_json=True)
     else:

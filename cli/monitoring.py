@@ -11,6 +11,7 @@ import click
 
 import requal
 from requal.cli import options
+from requal.cli.progress import showing_progress
 from requal.errors import Interrupted
 from requal.wording import counted
 
@@ -26,7 +27,9 @@ DAY = click.DateTime(["%Y-%m-%d"])
 @options.as_json
 def nightly(project: Path, as_json: bool) -> None:
     """The nightly run, once: check for drift, renew or suspend, grade new traffic, ask for labels."""
-    _finish(requal.nightly(project), as_json)
+    with showing_progress():
+        audit = requal.nightly(project)
+    _finish(audit, as_json)
 
 
 @click.command("ladder-change")
@@ -34,7 +37,9 @@ def nightly(project: Path, as_json: bool) -> None:
 @options.as_json
 def ladder_change(project: Path, as_json: bool) -> None:
     """Qualify the judges that are new or changed, and bridge them to their old versions."""
-    if audit := requal.ladder_change(project):
+    with showing_progress():
+        audit = requal.ladder_change(project)
+    if audit:
         _finish(audit, as_json)
     elif as_json:
         options.print_json({"schema": 1, "status": "unchanged", "calls": {"made": 0, "cached": 0}})
@@ -57,9 +62,10 @@ def backfill(project: Path, since: datetime | None, until: datetime | None, as_j
     """
     from requal.cli.printing import print_lines
 
-    done = requal.backfill(
-        project, since=since.date() if since else None, until=until.date() if until else None, **choices
-    )
+    with showing_progress():
+        done = requal.backfill(
+            project, since=since.date() if since else None, until=until.date() if until else None, **choices
+        )
     lines = [f"{line.judge} regraded {counted(line.items, 'item')}; {line.remaining:,} left." for line in done.regraded]
     lines = [*(lines or ["There is nothing to regrade."]), *_bridge_lines(done.bridges)]
     lines += [
@@ -78,9 +84,9 @@ def announce(project: Path, as_json: bool) -> None:
     """For CI: tell the Prefect server at PREFECT_API_URL of new judges, systems and rubric versions."""
     from requal.cli.printing import print_lines
 
-    found = requal.announce(project)
-    lines = [f"Announced {change}." for change in found.described()]
-    print_lines(found, lines or ["Nothing has changed since requal.lock was written."], as_json=as_json)
+    changed = requal.announce(project)
+    lines = [f"Announced {change}." for change in changed.described()]
+    print_lines(changed, lines or ["Nothing has changed since requal.lock was written."], as_json=as_json)
 
 
 @click.command()

@@ -7,6 +7,7 @@ import click
 
 import requal
 from requal.cli import options
+from requal.cli.progress import showing_progress
 from requal.errors import Interrupted, quoted
 from requal.wording import percent
 
@@ -35,7 +36,8 @@ def probe(
     """
     from requal.cli.printing import print_lines
 
-    probed = requal.probe(project, judge=judge, probes=probes, criterion=criterion, retry_errors=retry_errors)
+    with showing_progress():
+        probed = requal.probe(project, judge=judge, probes=probes, criterion=criterion, retry_errors=retry_errors)
     if as_json:
         print_lines(probed, (), as_json=True)
     else:

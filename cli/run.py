@@ -8,6 +8,7 @@ import click
 
 import requal
 from requal.cli import options
+from requal.cli.progress import showing_progress
 from requal.errors import Interrupted
 from requal.wording import counted
 
@@ -30,7 +31,8 @@ def run(project: Path, dry_run: bool, retry_errors: bool, prefect: bool, public:
         planned = requal.estimate(project)
         print_lines(planned, _estimate_lines(planned), as_json=as_json)
         return
-    audit = requal.run(project, retry_errors=retry_errors, public=public, prefect=prefect)
+    with showing_progress():
+        audit = requal.run(project, retry_errors=retry_errors, public=public, prefect=prefect)
     print_audit(audit, as_json=as_json)
     if audit.status == "incomplete":
         raise SystemExit(Interrupted.exit_code)
@@ -44,7 +46,9 @@ def demo(folder: Path | None, project: Path | None, as_json: bool) -> None:
     """Audit scripted judges of a support assistant, in FOLDER (default: requal-demo)."""
     from requal.cli.printing import print_audit
 
-    print_audit(requal.demo(folder or project or "requal-demo"), as_json=as_json)
+    with showing_progress():
+        audit = requal.demo(folder or project or "requal-demo")
+    print_audit(audit, as_json=as_json)
 
 
 def _estimate_lines(planned: "DryRun") -> Iterator[str]:

@@ -8,6 +8,7 @@ import click
 
 import requal
 from requal.cli import options
+from requal.cli.progress import showing_progress
 from requal.wording import percent, slice_name
 
 if TYPE_CHECKING:
@@ -38,7 +39,8 @@ def score(file: Path | None, as_json: bool, **asked: Any) -> None:
     """
     from requal.cli.printing import print_lines, print_table, span
 
-    scores = requal.score(file, **asked)
+    with showing_progress():
+        scores = requal.score(file, **asked)
     print_lines(scores, _lines(scores), as_json=as_json)
     if scores.systems and not as_json:
         rows = [
