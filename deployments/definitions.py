@@ -15,7 +15,7 @@ from requal.errors import quoted
 from requal.flows.backfill import backfill
 from requal.flows.ladder_change import ladder_change
 from requal.flows.nightly import nightly
-from requal.tasks.events import LADDER_CHANGED, PROJECT_LABEL, RUBRIC_BUMPED
+from requal.tasks.events import LADDER_CHANGED, RUBRIC_BUMPED, resource_id
 
 POLL_SECONDS = 3
 
@@ -30,7 +30,8 @@ def deployments(project: Project) -> list[RunnerDeployment]:
         return RunnerDeployment.from_flow(flow, name, parameters=where, entrypoint_type=by, **when)
 
     def on(event: str) -> list[DeploymentEventTrigger]:
-        return [DeploymentEventTrigger.model_validate({"expect": [event], "match": {PROJECT_LABEL: settings.name}})]
+        match = {"prefect.resource.id": resource_id(settings.name)}
+        return [DeploymentEventTrigger.model_validate({"expect": [event], "match": match})]
 
     try:
         timed = deployed(nightly, schedule=Cron(settings.schedule.cron, timezone=settings.schedule.timezone))
@@ -38,6 +39,11 @@ def deployments(project: Project) -> list[RunnerDeployment]:
         cause = f"{quoted(settings.schedule.cron)} in {quoted(settings.schedule.timezone)} is not a schedule."
         raise project.error(("schedule",), cause, 'Write it as {cron: "0 2 * * *", timezone: Europe/Oslo}.') from None
     return [timed, deployed(ladder_change, triggers=on(LADDER_CHANGED)), deployed(backfill, triggers=on(RUBRIC_BUMPED))]
+
+
+def project_resource(name: object) -> dict[str, str]:
+    """A step for prefect.yaml, whose templates cannot compute what its triggers must match."""
+    return {"resource_id": resource_id(str(name))}
 
 
 if __name__ == "__main__":

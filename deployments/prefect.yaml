@@ -6,6 +6,10 @@
 #   prefect --no-prompt deploy --all
 
 name: requal
+build:
+  - requal.deployments.definitions.project_resource:
+      id: project
+      name: "{{ $REQUAL_NAME }}"
 pull: []
 
 deployments:
@@ -26,7 +30,7 @@ deployments:
     triggers:
       - expect: [requal.ladder.changed]
         match:
-          requal.project: "{{ $REQUAL_NAME }}"
+          prefect.resource.id: "{{ project.resource_id }}"
 
   - name: "{{ $REQUAL_NAME }}"
     entrypoint: requal.flows.backfill.backfill
@@ -35,4 +39,4 @@ deployments:
     triggers:
       - expect: [requal.rubric.bumped]
         match:
-          requal.project: "{{ $REQUAL_NAME }}"
+          prefect.resource.id: "{{ project.resource_id }}"

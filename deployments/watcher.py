@@ -26,18 +26,18 @@ class Watcher:
     def poll(self) -> Changes | None:
         """Changes not announced before. They must hold for two polls, so that a half-made edit costs no call."""
         try:
-            found = self._changes()
+            changed = self._changes()
         except (InputError, OSError) as error:
             if str(error) != self._complaint:
                 log.warning("%s", error)
             self._complaint, self._seen = str(error), []
             return None
-        before, self._seen, self._complaint = self._seen, found.described(), ""
+        before, self._seen, self._complaint = self._seen, changed.described(), ""
         self._announced &= set(self._seen)
         if before != self._seen or self._announced == set(self._seen):
             return None
         self._announced = set(self._seen)
-        return found
+        return changed
 
     def _changes(self) -> Changes:
         project = Project(self._root)

@@ -12,6 +12,7 @@ from requal.tasks.grade import prepare_judges
 from requal.tasks.import_labels import import_labels
 from requal.tasks.ingest import ingest
 from requal.tasks.notify import notify_unfinished, notifying_failure
+from requal.tasks.step import flow_body
 
 
 @flow(name="backfill", persist_result=False)
@@ -26,7 +27,7 @@ def backfill(
 
     It decides nothing: the next run does.
     """
-    with notifying_failure(project), open_run(project) as run:
+    with flow_body(), notifying_failure(project), open_run(project) as run:
         config, grading = run.space.project, run.grading
         check_request(config, since, until, judge, max_calls)
         ingest(run.inputs.items)

@@ -11,6 +11,7 @@ from requal.pipeline.run import open_run
 from requal.store.history import manifests
 from requal.tasks.notify import notify_unfinished, notifying_failure
 from requal.tasks.report import report
+from requal.tasks.step import flow_body
 from requal.tasks.top_up import top_up
 from requal.tasks.traffic import grade_in_shadow
 
@@ -21,7 +22,7 @@ def ladder_change(project: str, now: datetime | None = None) -> quote:
 
     It reads the project and not the event, so an event that comes twice or late finds nothing left to do.
     """
-    with notifying_failure(project), open_run(project, now) as run:
+    with flow_body(), notifying_failure(project), open_run(project, now) as run:
         config, earlier = run.space.project, manifests(run.space.store)
         if earlier and earlier[-1]["status"] != "incomplete" and not changes(config, systems_in_files(config)).ladder:
             return quote(None)

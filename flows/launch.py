@@ -1,6 +1,5 @@
 """The flows as plain Python calls. Prefect is imported only once the inputs have been found sound."""
 
-import os
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import cast
 from requal.commands.init.files import demo_files, write_project
 from requal.config.project import CONFIG_NAME, Project
 from requal.errors import InputError
+from requal.flows.profiles import server_is_named
 from requal.flows.requalify import requalify
 from requal.flows.server import prefect_server
 from requal.monitoring.changes import Changes, changes, systems_in_files
@@ -30,7 +30,7 @@ def run(
     """Run the pipeline once. An outage or a spent budget gives the status `incomplete`, and another call resumes.
 
     `retry_errors` also grades again the items on which a judge crashed. `public` drops all item text from the result.
-    The steps run in this process, unless `prefect` asks for a flow run or the project needs one.
+    The steps run in this process, unless `prefect` asks for a flow run, a server is named or the project needs one.
     """
     with open_run(project, now) as opened:
         config = opened.space.project
@@ -45,7 +45,7 @@ def run(
 
 def _needs_prefect(project: Project) -> bool:
     on_dask = any(getattr(judge, "scheduler", None) for judge in project.judges.values())
-    return on_dask or bool(project.settings.notify) or bool(os.environ.get("PREFECT_API_URL"))
+    return on_dask or bool(project.settings.notify) or server_is_named()
 
 
 def nightly(project: Folder = ".", *, now: datetime | None = None) -> RunAudit:
@@ -90,12 +90,12 @@ def announce(project: Folder = ".") -> Changes:
     in_files: set[str] = set()
     with suppress(InputError):  # A checkout in CI seldom has the sources.
         in_files = systems_in_files(config)
-    found = changes(config, in_files)
+    changed = changes(config, in_files)
     with prefect_server(temporary=False):
         from requal.tasks.events import emit_changes
 
-        emit_changes(config, found)
-    return found
+        emit_changes(config, changed)
+    return changed
 
 
 def demo(folder: Folder = "requal-demo") -> RunAudit:

@@ -9,6 +9,7 @@ from requal.flows.requalify import qualify
 from requal.pipeline.run import open_run
 from requal.tasks.notify import notify_unfinished, notifying_failure
 from requal.tasks.report import report
+from requal.tasks.step import flow_body
 from requal.tasks.top_up import top_up
 from requal.tasks.traffic import grade_traffic
 
@@ -16,7 +17,7 @@ from requal.tasks.traffic import grade_traffic
 @flow(name="nightly", persist_result=False)
 def nightly(project: str, now: datetime | None = None) -> quote:
     """Calls go to the sentinel, the labelled items, the probes and new traffic, in that order."""
-    with notifying_failure(project), open_run(project, now) as run:
+    with flow_body(), notifying_failure(project), open_run(project, now) as run:
         made = qualify(run, nightly=True)
         stops = grade_traffic(run.grading, made.stops)
         packets, stopped = top_up(run.grading, made.decided, made.label_ages)

@@ -15,10 +15,11 @@ from requal.tasks.probe import probe
 from requal.tasks.report import report
 from requal.tasks.sample import sample
 from requal.tasks.sentinel import check_sentinels, prepare_sentinels
+from requal.tasks.step import flow_body
 
 
 def requalify(project: str, now: datetime | None = None, retry_errors: bool = False, public: bool = False) -> RunAudit:
-    with open_run(project, now) as run:
+    with flow_body(), open_run(project, now) as run:
         made = qualify(run, retry_errors=retry_errors)
         return report(run.grading, run.id, made, "requalify", public=public)
 

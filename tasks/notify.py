@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from requal.config.project import Project
-from requal.errors import InputError, RequalError
+from requal.errors import InputError
 from requal.grading.stops import Stops
 from requal.records.decisions import Result
 from requal.records.monitoring import Alert
+from requal.tasks.failures import public_text
 from requal.tasks.step import in_flow_run
 
 
@@ -35,8 +36,7 @@ def notifying_failure(folder: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        cause = " ".join(error.public.split()) if isinstance(error, RequalError) else f"{type(error).__name__}."
-        alert = Alert(event="run.failed", text=f"The run failed: {cause}")
+        alert = Alert(event="run.failed", text=f"The run failed: {public_text(error)}")
         try:
             notify(Project(folder), [alert])
         except InputError:  # The config cannot be read, so its blocks are unknown.

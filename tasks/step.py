@@ -3,10 +3,16 @@
 import re
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial, wraps
+from traceback import format_exception
 from typing import ParamSpec, TypeVar
 from uuid import UUID
+
+from requal.errors import RequalError
+from requal.grading.progress import log as progress
+from requal.tasks.failures import RunFailure, restoring_detail, withholding_detail
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -21,11 +27,30 @@ def in_flow_run() -> bool:
     return context is not None and context.FlowRunContext.get() is not None
 
 
+@contextmanager
+def flow_body() -> Iterator[None]:
+    """A flow fails with a public message. A deployed one has no caller to tell the rest, so it goes to stderr."""
+    if not in_flow_run():
+        yield
+        return
+    from prefect.runtime import deployment
+
+    try:
+        with withholding_detail():
+            yield
+    except RunFailure as failure:
+        if deployment.id:
+            error = failure.error
+            print(error if isinstance(error, RequalError) else "".join(format_exception(error)), file=sys.stderr)
+        raise
+
+
 def step(function: Callable[P, R], run_name: str | None = None) -> Callable[P, R]:
     """`run_name` tells apart the runs of a task that a flow calls many times."""
 
     @wraps(function)
     def called(*args: P.args, **kwargs: P.kwargs) -> R:
+        progress.debug("%s", run_name or function.__name__.replace("_", " "))
         work = partial(function, *args, **kwargs)
         return _as_task(work, function.__name__, run_name) if in_flow_run() else work()
 
@@ -48,7 +73,9 @@ def _as_task(work: Callable[[], R], name: str, run_name: str | None) -> R:
     def run() -> None:
         if context := TaskRunContext.get():
             last_started.append(context.task_run.id)
-        results.append(work())
+        with withholding_detail():
+            results.append(work())
 
-    run()
+    with restoring_detail():
+        run()
     return results[0]

@@ -6,26 +6,29 @@ import signal
 import socket
 import subprocess
 import sys
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.error import HTTPError
+from urllib.parse import quote
 from urllib.request import Request, urlopen
 
 import pytest
 
 import requal
+from requal.config.project import Project
 from requal.deployments.watcher import Watcher
 from requal.store.history import manifests
 from requal.store.store import Store
+from support.mailbox import mailbox
 from support.monitoring import NO_PROBES, Flows, edit, events
 from support.projects import command, make_project, stored
 
 pytestmark = pytest.mark.skipif(not Path("/proc").is_dir(), reason="Processes are listed through /proc.")
 NEVER = "0 0 29 2 *"
+NAME, DEPLOYED, POOLED = "sums [v2]", "sums-v2-", "!pooled [v2]"
+"""As patterns, which is how Prefect reads what a trigger matches, these would not match themselves."""
 
 
 def eventually(find, seconds=360):
@@ -47,18 +50,11 @@ def started_under(home):
     return found
 
 
-class Inbox(BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.server.messages.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        self.send_response(200)
-        self.end_headers()
-
-
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     home = tmp_path_factory.mktemp("home").resolve()
     project = make_project(
-        tmp_path_factory.mktemp("p"), schedule={"cron": NEVER}, notify="custom-webhook/inbox", **NO_PROBES
+        tmp_path_factory.mktemp("p"), name=NAME, schedule={"cron": NEVER}, notify="custom-webhook/inbox", **NO_PROBES
     )
     with pytest.MonkeyPatch.context() as patch:
         Flows(patch).run(project)
@@ -66,7 +62,8 @@ def served(tmp_path_factory):
         port = free.getsockname()[1]
     environment = {name: value for name, value in os.environ.items() if name != "PREFECT_API_URL"}
     environment |= {"PREFECT_HOME": str(home), "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "5"}
-    words = [sys.executable, "-m", "requal.cli", "serve", "--project", project, "--port", str(port)]
+    (home / "secrets.py").write_text("KEY = 1")
+    words = [sys.executable, "-P", "-m", "requal.cli", "serve", "--project", project, "--port", str(port)]
     log, url = home / "serve.log", f"http://127.0.0.1:{port}"
 
     def api(path, body=None, method=None):
@@ -82,8 +79,8 @@ def served(tmp_path_factory):
                 time.sleep(0.5)
         return None
 
-    def finished(flow, name="sums"):
-        deployment = api(f"deployments/name/{flow}/{name}")["id"]
+    def finished(flow, name=DEPLOYED):
+        deployment = api(f"deployments/name/{flow}/{quote(name)}")["id"]
         runs = api("flow_runs/filter", {"deployments": {"id": {"any_": [deployment]}}})
         assert not [run for run in runs if run["state_type"] in ("FAILED", "CRASHED")], log.read_text()
         return [run for run in runs if run["state_type"] == "COMPLETED"]
@@ -101,7 +98,7 @@ def served(tmp_path_factory):
 def test_it_has_a_ui_and_a_schedule_that_fires(served):
     with urlopen(served.url) as page:
         assert b"<html" in page.read()
-    deployment = served.api("deployments/name/nightly/sums")
+    deployment = served.api(f"deployments/name/nightly/{DEPLOYED}")
     (schedule,) = deployment["schedules"]
     assert schedule["schedule"]["cron"] == NEVER
     # Once, a few seconds from now.
@@ -115,19 +112,16 @@ def test_it_has_a_ui_and_a_schedule_that_fires(served):
 
 
 def test_a_ladder_edit_triggers_a_run_and_a_lost_role_is_told(served):
-    with HTTPServer(("127.0.0.1", 0), Inbox) as inbox:
-        inbox.messages = []
-        threading.Thread(target=inbox.serve_forever, daemon=True).start()
+    with mailbox() as inbox:
         kind = served.api("block_types/slug/custom-webhook")["id"]
         schema = served.api("block_schemas/filter", {"block_schemas": {"block_type_id": {"any_": [kind]}}})[0]["id"]
-        data = {"name": "inbox", "url": f"http://127.0.0.1:{inbox.server_port}/", "json_data": {"text": "{{body}}"}}
+        data = {"name": "inbox", "url": inbox.url, "json_data": {"text": "{{body}}"}}
         served.api(
             "block_documents/", {"name": "inbox", "block_type_id": kind, "block_schema_id": schema, "data": data}
         )
 
         edit(served.project / "requal.yaml", lambda config: config["judges"][0].update(function="judges:pushover"))
         eventually(lambda: served.finished("ladder-change"))
-        inbox.shutdown()
     assert [message["text"][:14] for message in inbox.messages] == ["adder has lost"]
     assert requal.gate(served.project, judge="adder", role="monitoring").state == "not_qualified"
     assert eventually(
@@ -144,14 +138,14 @@ def test_a_rubric_bump_triggers_a_backfill(served):
 
 
 def test_a_process_worker_runs_the_deployments_of_prefect_yaml(served, tmp_path):
-    project = make_project(tmp_path / "pooled", name="pooled", **NO_PROBES)
+    project = make_project(tmp_path / "pooled", name=POOLED, **NO_PROBES)
     with pytest.MonkeyPatch.context() as patch:
         Flows(patch).run(project)
     edit(
         project / "rubric.yaml", lambda r: (r.update(version=2, labels_from=1), r["criteria"][0].update(rules=["Add."]))
     )
     served.api("work_pools/", {"name": "audits", "type": "process"})
-    environment = served.client | {"REQUAL_PROJECT": str(project), "REQUAL_NAME": "pooled", "REQUAL_POOL": "audits"}
+    environment = served.client | {"REQUAL_PROJECT": str(project), "REQUAL_NAME": POOLED, "REQUAL_POOL": "audits"}
 
     def python(*words):
         done = subprocess.run([sys.executable, "-m", *words], env=environment, cwd=tmp_path, capture_output=True)
@@ -164,11 +158,12 @@ def test_a_process_worker_runs_the_deployments_of_prefect_yaml(served, tmp_path)
     (tmp_path / "prefect.yaml").write_text(files("requal.deployments").joinpath("prefect.yaml").read_text())
     python("prefect", "--no-prompt", "deploy", "--all")
     python("requal.cli", "announce", "--project", str(project))
-    served.api(f"deployments/{served.api('deployments/name/nightly/pooled')['id']}/create_flow_run", {})
+    nightly = served.api(f"deployments/name/nightly/{quote(POOLED)}")
+    served.api(f"deployments/{nightly['id']}/create_flow_run", {})
     eventually(lambda: len(waiting()) == 3)
     # The three overlap, and take turns at the store.
     python("prefect", "worker", "start", "--pool", "audits", "--run-once", "--install-policy", "never")
-    assert all(served.finished(flow, "pooled") for flow in ("nightly", "ladder-change", "backfill"))
+    assert all(served.finished(flow, POOLED) for flow in ("nightly", "ladder-change", "backfill"))
     assert events(project) == ["grant", "replacement", "grant"]
 
 
@@ -178,11 +173,12 @@ def test_it_stops_cleanly(served):
     assert served.process.wait(60) == 0
     assert started_under(served.home) == []
     assert "Traceback" not in served.log.read_text()
+    assert [path.parent.name for path in served.home.rglob("prefect.db")] == ["requal"]
 
 
 def test_a_child_ends_when_its_parent_is_killed(tmp_path):
     script = (
-        "import os, time\nfrom requal.deployments.processes import child\n"
+        "import os, time\nfrom requal.flows.processes import child\n"
         "with child(['-c', 'import os; os.system(\"sleep 60\")'], os.environ): time.sleep(60)"
     )
     with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path) as parent:
@@ -201,6 +197,20 @@ def test_the_watcher_tells_of_a_settled_change_once(tmp_path, flows):
     assert watcher.poll() is None
     (project / "requal.yaml").write_text(config.replace("judges:adder", "judges:pushover"))
     assert [found and list(found.judges) for found in (watcher.poll() for _ in range(3))] == [None, ["adder"], None]
+
+
+def test_a_trigger_matches_its_own_project_and_no_other(tmp_path):
+    from prefect.server.events.schemas.events import Resource, ResourceSpecification
+
+    from requal.deployments.definitions import deployments
+    from requal.tasks.events import resource_id
+
+    names = ["support [v2]", "support v", "support *", "support ?", "!support"]
+    for name in names:
+        for deployment in deployments(Project(make_project(tmp_path, name=name)))[1:]:
+            match = ResourceSpecification(deployment.triggers[0].match.root)
+            fired = [other for other in names if match.matches(Resource({"prefect.resource.id": resource_id(other)}))]
+            assert fired == [name]
 
 
 def test_a_bad_schedule_is_refused_before_anything_starts(tmp_path):

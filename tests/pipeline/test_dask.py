@@ -6,7 +6,8 @@ import pytest
 from distributed import LocalCluster
 
 import requal
-from support.projects import JUDGES, make_project, stored
+from support.monitoring import NO_PROBES
+from support.projects import JUDGES, command, make_project, stored
 
 HEAVY = """
 
@@ -56,3 +57,16 @@ def test_a_cluster_gives_the_tables_of_a_local_run_even_when_a_worker_dies(tmp_p
     (tmp_path / "die").touch()
     assert graded(tmp_path / "killed", scheduler=scheduler, shard=40)[0] == local
     assert (tmp_path / "died").exists()
+
+
+def test_a_cluster_without_workers_stops_the_run_and_frees_the_project(tmp_path, prefect_environment, monkeypatch):
+    monkeypatch.setattr("requal.tasks.workers.WORKER_SECONDS", 2)
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, silence_logs=50) as cluster:
+        judge = {"name": "adder", "type": "python", "function": "judges:adder"}
+        make_project(tmp_path, judges=[judge | {"scheduler": cluster.scheduler_address}])
+        stopped = command("run", "--project", tmp_path)
+    assert stopped.exit_code == 4
+    assert stopped.stderr.count("The Dask cluster has no worker.") == 1
+    assert "has had no worker for 2 seconds" in stopped.stdout
+    assert stored(tmp_path, "ledger") == []
+    assert requal.run(make_project(tmp_path, judges=[judge], **NO_PROBES)).status == "complete"

@@ -1,11 +1,9 @@
-"""The flow, on a real Prefect server."""
+"""`requal run`, with its steps in one process."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
-import time
 
 import pandas as pd
 import pytest
@@ -23,10 +21,7 @@ def figures(audit):
     return [(r.judge, r.slice, r.confusion, r.false_pass, r.kappa, r.supports) for r in audit.results]
 
 
-def test_a_run_decides_records_its_history_and_then_recomputes_nothing(tmp_path, prefect_environment):
-    from prefect.client.orchestration import SyncPrefectClient
-    from prefect.client.schemas.filters import ArtifactFilter
-
+def test_a_run_decides_records_its_history_and_then_recomputes_nothing(tmp_path):
     rows = [row | {"logged": "yes"} for row in sums(120)]
     project = make_project(
         tmp_path / "a [b]", rows, name="History", judges=[ADDER, LOGGED], source={"slices": ["language"]}
@@ -47,10 +42,6 @@ def test_a_run_decides_records_its_history_and_then_recomputes_nothing(tmp_path,
     assert [step for step, state in second["steps"].items() if state == "ran"] == ["decide", "report"]
     assert tables == {p for p in files_in(project / "store") if p.suffix == ".parquet" and "runs" not in p.parts}
 
-    with SyncPrefectClient(prefect_environment["PREFECT_API_URL"]) as client:
-        assert client.read_artifacts(artifact_filter=ArtifactFilter(key={"like_": "history"}))
-        assert {"grade-adder-1"} <= {task.name for task in client.read_task_runs()}
-
 
 def test_editing_one_answer_regrades_that_item_and_makes_its_label_stale(tmp_path):
     rows = sums(120)
@@ -69,7 +60,7 @@ def test_editing_one_answer_regrades_that_item_and_makes_its_label_stale(tmp_pat
     assert (audit.calls.made, audit.result("adder").confusion["fail"]["fail"]) == (0, 41)
 
 
-def test_a_killed_run_resumes_to_the_same_result(tmp_path, prefect_environment):
+def test_a_killed_run_resumes_to_the_same_result(tmp_path):
     dies = """
 
 def dying(packet):
@@ -85,28 +76,12 @@ def dying(packet):
         make_project(tmp_path / name, code=JUDGES + dies, judges=judges, labels=MODEL_LABELS) for name in "ab"
     )
     (killed / "die").touch()
-    process = subprocess.run([sys.executable, "-m", "requal.cli", "run"], cwd=killed, env=prefect_environment)
+    process = subprocess.run([sys.executable, "-m", "requal.cli", "run"], cwd=killed)
     assert process.returncode == -signal.SIGKILL
     resumed = requal.run(killed)
     assert figures(resumed) == figures(requal.run(clean))
     assert resumed.calls.cached > 0 and resumed.calls.made + resumed.calls.cached == 120 + 5 * 120  # with the sentinel
     assert (len(stored(killed, "items")), len(stored(killed, "annotations"))) == (120, 120)
-
-
-def test_a_killed_parent_takes_its_temporary_server_along():
-    from requal.flows.server import WATCHDOG
-
-    server = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
-    start = "import subprocess, sys, time; w = subprocess.Popen([sys.executable, '-c', *sys.argv[1:]], stdin=-1); "
-    parent = subprocess.Popen(
-        [sys.executable, "-c", start + "print(flush=True); time.sleep(60)", WATCHDOG, str(server.pid)], stdout=-1
-    )
-    parent.stdout.readline()
-    time.sleep(0.2)
-    assert server.poll() is None
-    os.kill(parent.pid, signal.SIGKILL)
-    parent.communicate()
-    assert server.wait(timeout=30) == -signal.SIGTERM
 
 
 def test_a_changed_recorded_verdict_is_taken_up_without_touching_the_label(tmp_path):

@@ -163,9 +163,10 @@ def test_markdown_and_notebook_keep_markup_as_text(project, audit, tmp_path, bro
             assert visit.page.locator("tbody td:first-child").all_inner_texts() == [a.judge for a in audit.answers]
 
 
-def test_prefect_gets_the_summary_and_the_tables(project, audit, prefect_environment):
+def test_prefect_gets_the_summary_and_the_tables(project, audit, tmp_path, prefect_environment):
     from prefect.client.orchestration import SyncPrefectClient
 
+    requal.run(shutil.copytree(project, tmp_path / "copy"), prefect=True)
     with SyncPrefectClient(prefect_environment["PREFECT_API_URL"]) as client:
         found = {a.key.rpartition("-")[2]: a.data for a in client.read_artifacts() if "planted" in (a.key or "")}
     assert found["summary"].startswith("## Judge audit")
