@@ -1,4 +1,4 @@
-"""The flow as a whole process: the demo, `gate` and `try`, growth with recorded judgments, reruns, and ingest.
+"""The flow as a whole process: the starter project, the demo, `gate` and `try`, growth, reruns, and ingest.
 
 python benchmarks/pipeline.py [--judgments 100000 1000000 10000000]
 """
@@ -8,6 +8,7 @@ import csv
 import itertools
 import json
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -41,6 +42,34 @@ def project(folder, items, judges):
     (folder / "requal.yaml").write_text(json.dumps(config))
     (folder / "rubric.yaml").write_text(json.dumps(RUBRIC))
     return folder
+
+
+def starter(folder, repeats=3):
+    """`requal run` in one process, beside the same run as a Prefect flow on a temporary server."""
+
+    def afresh():
+        shutil.rmtree(made, ignore_errors=True)
+        requal.init(made)
+
+    def without_database():
+        afresh()
+        shutil.rmtree(home, ignore_errors=True)
+
+    def run(*words, before):
+        alone = {"env": os.environ | {"PREFECT_HOME": str(home), "PREFECT_API_URL": ""}}
+        return measured(REQUAL, "run", "--project", made, *words, repeats=repeats, before=before, **alone)
+
+    def compared(name, ours, on_prefect, goal):
+        ratio = on_prefect.seconds / ours.seconds
+        outcome = "met" if ratio >= goal else "MISSED"
+        print(f"| {name}: {ratio:.1f} times as long (goal {goal}: {outcome}) | {on_prefect} |", flush=True)
+
+    made, home = folder / "project", folder / "prefect"
+    print(f"| The starter project's first `run`, which validates | {(first := run(before=afresh))} |", flush=True)
+    compared("With `--prefect`, which first makes its database", first, run("--prefect", before=without_database), 4)
+    compared("With `--prefect`, and that database made", first, run("--prefect", before=afresh), 4)
+    print(f"| An unchanged `run` | {(again := run(before=lambda: None))} |", flush=True)
+    compared("With `--prefect`", again, run("--prefect", before=lambda: None), 8)
 
 
 def demo(folder):
@@ -133,6 +162,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["PREFECT_HOME"] = str(folder / "prefect")
+        starter(folder / "starter")
         if not options.no_demo:
             demo(folder / "demo")
             trying(folder / "try-large", 100_000)

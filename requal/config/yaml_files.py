@@ -1,6 +1,8 @@
 """Reading a YAML file into a typed section, with errors that name the line and the fix."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -22,6 +24,12 @@ Location = Sequence[str | int]
 
 
 def parse_yaml(text: str) -> Any:
+    return deepcopy(_parsed(text))
+
+
+@lru_cache(maxsize=32)
+def _parsed(text: str) -> Any:
+    """The parser is slow, and a run reads its config, and the defaults under it, more than once."""
     return YAML(typ="safe", pure=True).load(text)
 
 
@@ -66,6 +74,7 @@ def _read(path: Path) -> str:
         raise InputError("the file is not UTF-8 text.", "Save it as UTF-8.", file=path) from None
 
 
+@lru_cache(maxsize=32)
 def _compose(text: str) -> Node | None:
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH

@@ -211,7 +211,7 @@ def test_a_failed_flow_tells_its_caller_the_detail_and_the_server_none(tmp_path,
     with pytest.raises(requal.InputError, match="PRIVATE"):
         requal.nightly(make_project(tmp_path / "in-the-flow", [sums(1)[0] | {"id": "PRIVATE"}] * 2))
 
-    APILogHandler.flush()
+    APILogHandler().flush()
     with SyncPrefectClient(prefect_environment["PREFECT_API_URL"]) as client:
         flows = client.read_flow_runs(sort=FlowRunSort.START_TIME_DESC, limit=2)
         ids = {"any_": [flow.id for flow in flows]}
