@@ -1,4 +1,4 @@
-"""`requal gate`, `status`, `approve`, `revoke` and `unseal`."""
+"""`requal gate`, `status`, `approve`, `revoke`, `unseal` and `start-afresh`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -112,6 +112,23 @@ def unseal(project: Path, by: str, reason: str, as_json: bool) -> None:
     print_lines(done, [told, "A judge that is edited from now on needs newer labels."], as_json=as_json)
 
 
+@click.command("start-afresh")
+@options.project
+@options.as_json
+def start_afresh(project: Path, as_json: bool) -> None:
+    """When the store is lost: give up the grants and suspensions in requal.lock that the ledger lacks.
+
+    Revocations stay. Restore the store instead if you can, as it holds the labels and the judges' history.
+    """
+    from requal.cli.printing import print_lines
+    from requal.records.lock_checks import grant_name
+
+    done = requal.start_afresh(project)
+    lines = [f"Gave up {grant_name(grant)}: {grant.reason or grant.state}." for grant in done.given_up]
+    closing = 'Now run "requal run".' if lines else "The ledger holds all that requal.lock does, so nothing changed."
+    print_lines(done, [*lines, closing], as_json=as_json)
+
+
 def _print_status(found: "Status", as_json: bool) -> None:
     from requal.cli.printing import print_lines, print_table
 
@@ -128,7 +145,7 @@ def _status_rows(found: "Status") -> list[list[str]]:
     """Slices that stand alike share a row."""
     slices: dict[tuple[str, ...], list[str]] = {}
     for row in found.authority:
-        role = row.role + " (synthetic)" * row.synthetic
+        role = row.role + " (synthetic)" * row.synthetic + f" ({row.excluded:,} excluded)" * bool(row.excluded)
         expires = f"{row.expires:%Y-%m-%d}" if row.expires else ""
         named = not row.next_role or row.next_role in row.holds_back
         reason = row.holds_back if named else f"{row.next_role}: {row.holds_back}"

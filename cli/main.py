@@ -67,6 +67,7 @@ for command in (
     authority.approve,
     authority.revoke,
     authority.unseal,
+    authority.start_afresh,
     monitoring.nightly,
     monitoring.ladder_change,
     monitoring.backfill,

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from requal.commands.sample import sample as sample
     from requal.commands.schema import schema as schema
     from requal.commands.score import score as score
+    from requal.commands.start_afresh import start_afresh as start_afresh
     from requal.commands.status import status as status
     from requal.commands.try_judge import try_judge as try_judge
     from requal.commands.unseal import unseal as unseal
@@ -74,6 +75,7 @@ _MODULES = {
     "status": "commands.status",
     "approve": "commands.approve",
     "revoke": "commands.revoke",
+    "start_afresh": "commands.start_afresh",
     "unseal": "commands.unseal",
     "nightly": "flows.launch",
     "ladder_change": "flows.launch",

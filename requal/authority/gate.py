@@ -10,7 +10,7 @@ from requal.errors import InputError, quoted, suggest
 from requal.judges.versions import judge_version
 from requal.records.grants import Grant, Scope, revocation_of
 from requal.records.lock import LOCK_NAME, LockFile
-from requal.wording import slice_name
+from requal.wording import counted, slice_name
 
 Why = Literal[
     "live",
@@ -89,7 +89,8 @@ def _of_grant(grant: Grant, policy: str, now: datetime, allow_synthetic: bool) -
         return "awaiting_approval", 'the evidence supports it, and the grant waits for "requal approve"'
     if grant.synthetic and not allow_synthetic:
         return "synthetic", "the grant was made on synthetic data; --allow-synthetic accepts that"
-    return "live", f"the grant is live until {expiry}"
+    excluded = f", with {counted(grant.excluded, 'doubtful item')} excluded" if grant.excluded else ""
+    return "live", f"the grant is live until {expiry}{excluded}"
 
 
 def _without_grant(lock: LockFile, scope: Scope) -> tuple[Why, str]:

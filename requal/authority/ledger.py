@@ -1,7 +1,7 @@
 """Grants and revocations in the ledger. Each row holds the whole state after its event, so the last one stands."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, Literal
 
@@ -9,11 +9,14 @@ from requal.authority.looks import slice_key
 from requal.clock import in_utc
 from requal.errors import InputError
 from requal.records.grants import MEASURED, Grant, Revocation, Scope
+from requal.store.database import Database
+from requal.store.held_grants import latest_grants
 from requal.store.store import stored_time
 from requal.store.tables import LEDGER
 from requal.store.workspace import Workspace
 
 Event = Literal["grant", "proposal", "approval", "renewal", "update", "suspension", "expiry", "replacement"]
+Revocations = dict[tuple[object, ...], Revocation]
 
 
 class Ledger:
@@ -21,19 +24,14 @@ class Ledger:
 
     def __init__(self, space: Workspace) -> None:
         self.space = space
-        self.grants = {grant.key: grant for grant in map(_grant, space.db.rows("ledger/grants"))}
-        self._revocations: dict[tuple[object, ...], Revocation] = {}
-        known = set()
-        for row in space.db.rows("ledger/revocations"):
-            fields = {"slice": json.loads(row["slice"]), "by": row["actor"], "time": in_utc(row["acted_at"])}
-            revocation = Revocation.model_validate(row | fields)
-            self._note(row["event"], revocation)
-            known.add((revocation.key, revocation.time))
-        self.act("revocation", [found for found in space.lock.revocations if (found.key, found.time) not in known])
+        self.grants = {grant.key: grant for grant in latest_grants(space.db)}
+        self._revocations = standing_revocations(space.db)
+        known = {(act.key, act.time) for _, act in _acts(space.db)}
+        self.act("revocation", [act for act in space.lock.revocations if (act.key, act.time) not in known])
 
     @property
     def revocations(self) -> list[Revocation]:
-        return sorted(self._revocations.values(), key=lambda found: found.key)
+        return sorted(self._revocations.values(), key=lambda act: act.key)
 
     def record(self, changes: Sequence[tuple[Event, Grant]], **more: object) -> None:
         """All or none, and at most one change to each grant."""
@@ -54,34 +52,39 @@ class Ledger:
         ]
         self.space.append(LEDGER, rows)
         for act in acts:
-            self._note(event, act)
+            _note(self._revocations, event, act)
 
-    def update_lock(self, settled: Iterable[tuple[str, str, str]] = ()) -> None:
-        """Grants that another store made stay in the lock until this one has `settled` their judge version."""
+    def update_lock(self) -> None:
         lock = self.space.lock
-        known = {grant.subject for grant in self.grants.values()} | set(settled)
-        foreign = [grant for grant in lock.grants if grant.subject not in known]
-        lock.grants = _condensed([*foreign, *(grant for grant in self.grants.values() if grant.state != "replaced")])
+        lock.grants = condensed(grant for grant in self.grants.values() if grant.state != "replaced")
         lock.revocations = self.revocations
 
-    def _note(self, event: str, act: Revocation) -> None:
-        if event == "revocation":
-            self._revocations[act.key] = act
-        else:
-            self._revocations.pop(act.key, None)
+
+def standing_revocations(db: Database) -> Revocations:
+    standing: Revocations = {}
+    for event, act in _acts(db):
+        _note(standing, event, act)
+    return standing
+
+
+def _acts(db: Database) -> Iterator[tuple[str, Revocation]]:
+    for row in db.rows("ledger/revocations"):
+        fields = {"slice": json.loads(row["slice"]), "by": row["actor"], "time": in_utc(row["acted_at"])}
+        yield row["event"], Revocation.model_validate(row | fields)
+
+
+def _note(standing: Revocations, event: str, act: Revocation) -> None:
+    if event == "revocation":
+        standing[act.key] = act
+    else:
+        standing.pop(act.key, None)
 
 
 def _row(event: str, scope: Scope) -> dict[str, Any]:
     return scope.model_dump(include=set(Scope.model_fields)) | {"event": event, "slice": slice_key(scope.slice)}
 
 
-def _grant(row: dict[str, Any]) -> Grant:
-    fields = {"slice": json.loads(row["slice"]), "expires": in_utc(row["expires"]), "reason": row["reason"] or ""}
-    grant = Grant.model_validate(row | fields | json.loads(row["figures"]))
-    return grant if grant.state not in ("live", "awaiting_approval") else grant.changed(reason="")
-
-
-def _condensed(grants: Iterable[Grant]) -> list[Grant]:
+def condensed(grants: Iterable[Grant]) -> list[Grant]:
     """Of neighbouring roles that stand alike, only the highest."""
     ordered = sorted(grants, key=lambda grant: grant.key)
     alike = groupby(ordered, key=lambda grant: grant.model_dump(exclude={"role", "run"}))

@@ -42,18 +42,12 @@ class GrantWriter:
                     changes.append(change)
         return changes
 
-    def write(self, changes: Sequence[GrantChange], stopped: Sequence[str]) -> None:
-        """`stopped` are the judges that could not finish."""
+    def write(self, changes: Sequence[GrantChange]) -> None:
         self._ledger.record(changes)
         space, lock = self._ledger.space, self._ledger.space.lock
         pooled = {(result.judge, result.criterion): result for result in self._results if not result.slice}
         measured = {subject for subject, result in pooled.items() if result.support.labelled and not result.ungraded}
-        decided = {subject for subject in measured if subject[0] not in stopped}
-        self._ledger.update_lock(
-            grant.subject
-            for grant in lock.grants
-            if grant.judge_version != self._present(grant) or (grant.judge, grant.criterion) in decided
-        )
+        self._ledger.update_lock()
         lock.refusals = []
         for subject, result in sorted(pooled.items()):
             place = scope_for(result, "exploration").place

@@ -34,10 +34,12 @@ def approve(
     """Make a grant that waits for an approver live, or lift a revocation. The evidence must support the role."""
     check_signature(by, reason)
     with Workspace(project, now) as space:
+        space.require_ledger()
         scope = scope_of(space.project, space.lock, judge, criterion, role, slice)
         if require_last_audit(space.store) is None:
             raise InputError("approval needs the evidence in the store, and there is none here.", RUN_FIRST)
         with Inputs(space).stored():
+            space.require_ledger()  # The lock was read again, after any wait.
             ledger = Ledger(space)
             _check_evidence(space, ledger, scope)
             _reinstate(ledger, Revocation(**dict(scope), by=by, reason=reason, time=space.now))

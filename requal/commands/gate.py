@@ -1,4 +1,4 @@
-"""`requal gate`: may this judge be used for this, now? It reads the config and requal.lock, and nothing else."""
+"""`requal gate`: may this judge be used for this, now? It needs the config and requal.lock, and nothing else."""
 
 import os
 from collections.abc import Mapping
@@ -6,10 +6,10 @@ from datetime import datetime
 from pathlib import Path
 
 from requal.authority.gate import Gate, answer, scope_of
+from requal.authority.trusted_lock import trusted_lock
 from requal.clock import in_utc
 from requal.config.policy import Role
 from requal.config.project import Project
-from requal.records.lock import LockFile
 
 
 def gate(
@@ -24,6 +24,6 @@ def gate(
 ) -> Gate:
     """Whether the judge, as it is configured now, holds a live grant. A slice needs a grant of its own."""
     config = Project(Path(project))
-    lock = LockFile.read(config.root)
+    lock = trusted_lock(config)
     scope = scope_of(config, lock, judge, criterion, role, slice)
     return answer(config, lock, scope, in_utc(now), allow_synthetic=allow_synthetic)

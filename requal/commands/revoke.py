@@ -1,14 +1,19 @@
 """`requal revoke`: a person takes a role away."""
 
+import logging
 from collections.abc import Mapping
 from datetime import datetime
+from pathlib import Path
 
 from requal.authority.gate import scope_of
 from requal.authority.ledger import Ledger, check_signature
-from requal.commands.status import Status, status
+from requal.clock import in_utc
+from requal.commands.status import Status, status_of
 from requal.config.policy import Role
+from requal.config.project import Project
 from requal.errors import InputError, quoted
 from requal.records.grants import Revocation
+from requal.records.lock import LockFile
 from requal.store.workspace import Folder, Workspace
 from requal.wording import slice_name
 
@@ -31,28 +36,40 @@ def revoke(
     check_signature(by, reason)
     if role == "exploration":
         raise InputError("exploration needs no grant, so it cannot be revoked.", "Revoke diagnostic or above.")
-    with Workspace(project, now) as space:
-        names = [criterion] if criterion else [c.id for c in space.project.criteria_of(space.project.judge(judge))]
-        scopes = [scope_of(space.project, space.lock, judge, name, role, slice) for name in names]
-        if slice and not any(scope.holds(grant) for scope in scopes for grant in space.lock.grants):
-            raise InputError(f"{quoted(judge)} has no grant on {slice_name(slice)}.", 'Check it with "requal status".')
-        # The version that holds the grants too, in case an edit that no run has seen is undone.
-        acts = {
-            act.key: act
-            for scope in scopes
-            for held in (*space.lock.grants, scope)
-            if (held.judge, held.criterion) == (judge, scope.criterion)
-            for named in [scope.changed(judge_version=held.judge_version)]
-            for act in [Revocation(**dict(named), by=by, reason=reason, time=space.now)]
-        }
-        if space.store.root.exists():
-            with space.locked():
-                ledger = Ledger(space)
-                ledger.act("revocation", list(acts.values()))
-                ledger.update_lock()
-                space.save_lock()
-        else:
-            kept = [found for found in space.lock.revocations if found.key not in acts]
-            space.lock.revocations = sorted([*kept, *acts.values()], key=lambda found: found.key)
+    config, moment = Project(Path(project)), in_utc(now)
+    lock = LockFile.read(config.root, config.settings.policy)
+    names = [criterion] if criterion else [graded.id for graded in config.criteria_of(config.judge(judge))]
+    scopes = [scope_of(config, lock, judge, name, role, slice) for name in names]
+    if slice and not any(scope.holds(grant) for scope in scopes for grant in lock.grants):
+        raise InputError(f"{quoted(judge)} has no grant on {slice_name(slice)}.", 'Check it with "requal status".')
+    # The version that holds the grants too, in case an edit that no run has seen is undone.
+    acts = {
+        act.key: act
+        for scope in scopes
+        for held in (*lock.grants, scope)
+        if (held.judge, held.criterion) == (judge, scope.criterion)
+        for named in [scope.changed(judge_version=held.judge_version)]
+        for act in [Revocation(**dict(named), by=by, reason=reason, time=moment)]
+    }
+    if not (config.store_path.exists() and _revoked_in_ledger(config, list(acts.values()), moment)):
+        lock = LockFile.read(config.root)  # It may have changed during a wait for the store.
+        kept = [act for act in lock.revocations if act.key not in acts]
+        lock.revocations = sorted([*kept, *acts.values()], key=lambda act: act.key)
+        lock.write(config.root)
+    return status_of(config, LockFile.read(config.root), judge, moment)
+
+
+def _revoked_in_ledger(config: Project, acts: list[Revocation], now: datetime) -> bool:
+    """A store that is damaged, or is not the lock's, must not stand in the way of a revocation."""
+    try:
+        with Workspace(config, now) as space, space.locked():
+            space.require_ledger()
+            ledger = Ledger(space)
+            ledger.act("revocation", acts)
+            ledger.update_lock()
             space.save_lock()
-    return status(project, judge=judge, now=now)
+    except InputError as error:
+        told = "The revocation goes into requal.lock alone, and the next run copies it to the ledger.\n%s"
+        logging.getLogger("requal").warning(told, error)
+        return False
+    return True

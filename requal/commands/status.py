@@ -6,6 +6,7 @@ from pathlib import Path
 from requal.authority.endings import shortfall
 from requal.authority.gate import Why, answer, scope_of
 from requal.authority.granting import scope_for
+from requal.authority.trusted_lock import trusted_lock
 from requal.clock import in_utc
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
@@ -31,6 +32,8 @@ class Authority(Record):
     """The highest that has a live grant."""
     expires: datetime | None
     synthetic: bool
+    excluded: int = 0
+    """The doubtful items that a named person had set aside when its grant was measured."""
     next_role: Role | None
     next_state: Why | None
     holds_back: str
@@ -46,8 +49,12 @@ class Status(Record):
 
 def status(project: Folder = ".", *, judge: str | None = None, now: datetime | None = None) -> Status:
     """It answers as `gate` would, and writes nothing."""
-    config, moment = Project(Path(project)), in_utc(now)
-    lock, audit = LockFile.read(config.root), last_audit(Store(config.store_path))
+    config = Project(Path(project))
+    return status_of(config, trusted_lock(config), judge, in_utc(now))
+
+
+def status_of(config: Project, lock: LockFile, judge: str | None, moment: datetime) -> Status:
+    audit = last_audit(Store(config.store_path))
     by_place: dict[object, list[Grant]] = {}
     for grant in lock.grants:
         by_place.setdefault(grant.place, []).append(grant)
@@ -90,6 +97,7 @@ def _authority(project: Project, lock: LockFile, scope: Scope, result: Result | 
         **dict(scope.changed(role=held.role)),
         expires=held.grant.expires if held.grant else None,
         synthetic=bool(held.grant and held.grant.synthetic),
+        excluded=held.grant.excluded if held.grant else 0,
         next_role=refused.role if refused else None,
         next_state=refused.state if refused else None,
         holds_back=reason,

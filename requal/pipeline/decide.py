@@ -62,7 +62,7 @@ def decide(
         changes = writer.changes()
         monitor.watch(grant for _, grant in changes)
         new_systems = note_systems(space)
-        writer.write(changes, list(stops))
+        writer.write(changes)
         return Decided(results, stops, checks.results(), alerts(ledger, before, statuses), new_systems)
 
 

@@ -39,11 +39,13 @@ def open_run(folder: Folder, now: datetime | None = None) -> Iterator[Run]:
         yield run
         return
     with Workspace(folder, now) as space:
+        space.require_ledger()
         check_rubrics(space.project, space.lock)
         _check_judges(space)
         catalogue(space.project)
         inputs = Inputs(space)
         with inputs.checked(), Grading(space, inputs.items) as grading:
+            space.require_ledger()  # The lock was read again, after any wait.
             name = f"{space.store.next_run_number(space.db):05d}-{space.now:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:4]}"
             token = _open.set(run := Run(name, space, inputs, grading))
             try:

@@ -3,17 +3,24 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from requal.config.policy import ROLES
+from requal.config.policy import ROLES, Policy
 from requal.config.rubric import Example
 from requal.errors import InputError
 from requal.files import write_text
 from requal.records.grants import Grant, Refusal, Revocation, Standing, revocation_of
+from requal.records.lock_checks import CHECKSUMS, checksums, impossible_grants, overstated_grants
 
 LOCK_NAME = "requal.lock"
-LOCK_FORMAT = 1
+LOCK_FORMAT = 2
+"""Format 1 had no checksums."""
+RESTORE_LOCK = (
+    'Restore one whole version of it from git, or delete it, then run "requal run" where the store is, '
+    'and repeat any "requal revoke" that was made without the store.'
+)
 
 
 class Thresholds(BaseModel):
@@ -56,22 +63,51 @@ class LockFile(BaseModel):
         self.frozen.setdefault(judge, {})[criterion] = self.frozen_for(judge, criterion).model_copy(update=parts)
 
     @classmethod
-    def read(cls, project_root: Path) -> "LockFile":
+    def read(cls, project_root: Path, policy: Policy | None = None) -> "LockFile":
+        """Refuse one that was edited or badly merged. The `policy` helps to tell that of one with no checksum."""
         path = project_root / LOCK_NAME
         if not path.exists():
             return cls()
+        content = _verified(path)
         try:
-            lock = cls.model_validate_json(path.read_bytes())
+            lock = cls.model_validate(content)
         except ValidationError as error:
-            cause = f"the file is damaged: {error.errors()[0]['msg']}."
-            raise InputError(cause, "Restore it from version control.", file=path) from None
-        if lock.format > LOCK_FORMAT:
-            cause = f"it has format {lock.format}, and this requal reads up to {LOCK_FORMAT}."
-            raise InputError(cause, "Upgrade requal.", file=path)
+            raise InputError(f"the file is damaged: {error.errors()[0]['msg']}.", RESTORE_LOCK, file=path) from None
+        faults = list(impossible_grants(lock.grants))
+        if policy and lock.format == 1:
+            faults += overstated_grants(lock.grants, lock.refusals, policy)
+        if faults:
+            raise _edited(path, faults[0])
         return lock
 
     def write(self, project_root: Path) -> None:
-        write_text(project_root / LOCK_NAME, _laid_out(self.model_dump(mode="json")) + "\n")
+        content = self.model_dump(mode="json") | {"format": LOCK_FORMAT}
+        content |= checksums(content)
+        # The format's line never changes, so git merges a change above it with one below.
+        opening = dict.fromkeys(("revocations", "revocations_checksum", "format", "checksum"))
+        write_text(project_root / LOCK_NAME, _laid_out(opening | content) + "\n")
+
+
+def _verified(path: Path) -> dict[str, Any]:
+    text = path.read_bytes()
+    try:
+        content = json.loads(text)
+        stored_format = int(content["format"])
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+        cause = "it holds a merge conflict." if b"<<<<<<< " in text else "the file is damaged."
+        raise InputError(cause, RESTORE_LOCK, file=path) from None
+    if stored_format > LOCK_FORMAT:
+        cause = f"it has format {stored_format}, and this requal reads up to {LOCK_FORMAT}."
+        raise InputError(cause, "Upgrade requal.", file=path)
+    if stored_format != 1 or content.keys() & CHECKSUMS:
+        for name, expected in checksums(content).items():
+            if content.get(name) != expected:
+                raise _edited(path, f'its "{name}" ' + ("does not match" if name in content else "is missing"))
+    return dict(content)
+
+
+def _edited(path: Path, sign: str) -> InputError:
+    return InputError(f"it was edited or badly merged: {sign}.", RESTORE_LOCK, file=path)
 
 
 def _laid_out(value: object, depth: int = 0) -> str:
@@ -91,7 +127,7 @@ def standings(lock: LockFile) -> Iterator[Standing]:
     floor: dict[object, int] = {}
     for grant in lock.grants:
         standing = Standing(**grant.model_dump(include=set(Standing.model_fields)))
-        revocation = revocation_of(grant, sorted(lock.revocations, key=lambda found: found.rank))
+        revocation = revocation_of(grant, sorted(lock.revocations, key=lambda act: act.rank))
         if revocation and revocation.rank - 1 > floor.get(grant.place, 0):
             yield standing.changed(role=ROLES[revocation.rank - 1])
         yield standing.changed(state="revoked", reason=revocation.describe()) if revocation else standing

@@ -50,23 +50,33 @@ class Store:
         finally:
             self._lock.release()
 
-    def connect(self) -> Database:
-        """A database with a view of each fact table."""
-        self.check()
+    def connect(self, *tables: Table) -> Database:
+        """A database with a view of each of these fact tables, or of all."""
+        self.check(*tables)
         db = Database()
         try:
-            self.attach(db)
+            self.attach(db, *tables)
         except duckdb.Error as error:
             db.__exit__()
             self.diagnose(error)
             raise
         return db
 
-    def check(self) -> None:
+    @contextmanager
+    def reading(self, table: Table) -> Iterator[Database]:
+        """For a look at one table, whatever the state of the others."""
+        with self.connect(table) as db:
+            try:
+                yield db
+            except Exception as error:
+                self.diagnose(error)
+                raise
+
+    def check(self, *tables: Table) -> None:
         """Refuse a store that has lost a part of a fact table, or has one that was cut short."""
         written = [Counters.read(self.root).parts, *(manifest["last_part"] for manifest in self.runs().values())]
-        for name in FACTS:
-            check_parts(self.root / name, max(parts.get(name, 0) for parts in written))
+        for table in tables or FACTS.values():
+            check_parts(self.root / table.name, max(parts.get(table.name, 0) for parts in written))
 
     def diagnose(self, error: BaseException | None) -> None:
         """If a query failed because a part is damaged, raise the error that says which."""
@@ -74,9 +84,9 @@ class Store:
             self.check()
             read_through(part.resolve() for table in FACTS.values() for part in self.parts(table))
 
-    def attach(self, db: Database) -> None:
+    def attach(self, db: Database, *tables: Table) -> None:
         """Bring the views up to date with the parts on disk."""
-        for table in FACTS.values():
+        for table in tables or FACTS.values():
             self._attach(db, table)
 
     def parts(self, table: Table) -> list[Path]:
@@ -137,7 +147,7 @@ class Store:
         """One more than any that the store still has a trace of."""
         names = [self.last_run_name(), *(row["run"] for row in db.rows("ledger/runs_named"))]
         names += [folder.name for folder in (self.root / "runs").glob("*")]
-        return max((int(number) for name in names if (number := name.partition("-")[0]).isdecimal()), default=0) + 1
+        return max(map(run_number, names)) + 1
 
     def end_run(self, name: str, manifest: Mapping[str, Any]) -> None:
         """The counter comes first, so that a kill in between cannot leave an older run as the last."""
@@ -175,6 +185,12 @@ class Store:
         if stored > FORMAT:
             cause = f"this store has format {stored}, and this requal reads up to format {FORMAT}."
             raise InputError(cause, "Upgrade requal.", file=self.root)
+
+
+def run_number(name: str) -> int:
+    """0 for what is no run's name."""
+    number = name.partition("-")[0]
+    return int(number) if number.isdecimal() else 0
 
 
 def stored_time(moment: datetime) -> datetime:

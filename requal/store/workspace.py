@@ -18,6 +18,7 @@ from requal.records.lock import LockFile
 from requal.store.checkpoints import Checkpoints
 from requal.store.counters import COUNTERS_NAME, Counters
 from requal.store.database import Rows
+from requal.store.held_grants import ledger_lacks, unrecorded
 from requal.store.store import Store
 from requal.store.tables import LISTINGS, Table
 
@@ -37,7 +38,7 @@ class Workspace:
         self.project = folder if isinstance(folder, Project) else Project(Path(folder))
         self.now = in_utc(now)
         self.scratch = scratch
-        self.lock = LockFile.read(self.project.root)
+        self._read_lock()
         self._temporary = tempfile.TemporaryDirectory(prefix="requal-")
         self.temporary = Path(self._temporary.name)
         self.store = Store(self.temporary / "store" if empty else self.project.store_path)
@@ -62,7 +63,7 @@ class Workspace:
     def locked(self) -> Iterator[None]:
         with self.store.locked():
             self.store.attach(self.db)  # another run may have written while we waited
-            self.lock = LockFile.read(self.project.root)
+            self._read_lock()
             yield
 
     @contextmanager
@@ -78,9 +79,20 @@ class Workspace:
         self._writes += added > 0
         return added
 
+    def require_ledger(self) -> None:
+        """Refuse a store that lacks grants or suspensions which the lock held when it was read."""
+        if lacking := unrecorded(self.db, self._unchecked_grants):
+            raise ledger_lacks(lacking, self.project.root)
+        self._unchecked_grants = []
+
     def save_lock(self) -> None:
         if not self.scratch:
+            self.require_ledger()
             self.lock.write(self.project.root)
+
+    def _read_lock(self) -> None:
+        self.lock = LockFile.read(self.project.root, self.project.settings.policy)
+        self._unchecked_grants = list(self.lock.grants)
 
     def checkpoint(self, name: str, inputs: object, write: Callable[[Path], object], suffix: str = ".parquet") -> Path:
         """The derived file `name`, written only if it is damaged, or its inputs or requal's code have changed."""

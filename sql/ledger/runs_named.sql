@@ -1,4 +1,4 @@
 -- Grain: one row per run that has left a row in the ledger or the checks.
-select run from ledger where run is not null
+select run from runs_in_ledger
 union
 select run from checks where run is not null

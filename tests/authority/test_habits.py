@@ -1,12 +1,12 @@
 """No ordinary habit opens the gate for a judge that passes the hard half of all failures, or keeps it open."""
 
-import json
 import shutil
 
 import pytest
 
 import requal
 from support.labelling import answered, id_of, send_back
+from support.locks import as_released
 from support.monitoring import NO_PROBES, START, day, edit, events, model_project, state
 from support.projects import command, command_json, make_project, sums, write_csv
 
@@ -201,6 +201,8 @@ def test_exclusions_are_shown_on_the_grant_and_count_as_unresolved(tmp_path, flo
     requal.exclude(project, ids=unsure[:22], **SIGNED)
     flows.run(project, START)
     assert (gate(project).state, gate(project).grant.excluded) == ("live", 22)
+    assert "22 doubtful items excluded" in gate(project).reason
+    assert requal.status(project, now=START).authority[0].excluded == 22
     requal.exclude(project, ids=unsure[22:], **SIGNED)
     assert "30 excluded items" in requirement(flows.run(project, START), "unresolved").reason
 
@@ -238,12 +240,7 @@ def test_score_refuses_a_model_that_the_grant_was_not_measured_on(tmp_path, flow
     project = model_project(tmp_path / "p", provider, sums(90, start=1000))
     flows.run(project)
     if released_lock:  # It names no model, but the store does.
-        lock = json.loads((project / "requal.lock").read_text())
-        fields = ("served_models", "basis", "excluded", "checksum")
-        lock["grants"] = [
-            {name: value for name, value in grant.items() if name not in fields} for grant in lock["grants"]
-        ]
-        (project / "requal.lock").write_text(json.dumps(lock))
+        edit(project / "requal.lock", as_released)
     else:
         shutil.rmtree(project / "store")
     new = write_csv(tmp_path / "new.csv", sums(300, start=5000))

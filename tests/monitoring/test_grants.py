@@ -1,6 +1,5 @@
 """Grants, the gate, approval and revocation."""
 
-import json
 import shutil
 import subprocess
 import sys
@@ -9,17 +8,10 @@ import pytest
 
 import requal
 from requal.authority.requirements import RULES
-from support.monitoring import START, day, edit, events, model_project, state
-from support.projects import command, command_json, files_in, make_project, stored, sums, write_csv
+from support.monitoring import START, day, edit, events, model_project, recorded_project, state
+from support.projects import command, command_json, files_in, stored, sums, write_csv
 
 SIGNED = {"by": "ada", "reason": "read the disagreements"}
-
-
-def recorded_project(folder, rows=None, **settings):
-    """A flawless recorded judge, which needs no call."""
-    judges = [{"name": "mini", "type": "column", "column": "verdict"}]
-    rows = [{"verdict": row["label"]} | row for row in rows or sums(180)]
-    return make_project(folder, rows, judges=judges, **settings)
 
 
 def checkout(project, folder):
@@ -159,16 +151,6 @@ def test_a_revocation_made_in_a_checkout_reaches_the_ledger(tmp_path, flows):
     for night in (1, 2):
         flows.nightly(project, day(night))
     assert (state(project), events(project)) == ("revoked", ["grant", "revocation"])
-
-
-def test_a_run_without_the_store_or_its_labels_keeps_the_grants(tmp_path, flows, provider):
-    project = model_project(tmp_path, provider)
-    flows.run(project, START)
-    grants = json.loads((project / "requal.lock").read_text())["grants"]
-    shutil.rmtree(project / "store")
-    edit(project / "requal.yaml", lambda config: config.pop("labels"))
-    assert flows.run(project, day(1)).status == "awaiting_labels"
-    assert json.loads((project / "requal.lock").read_text())["grants"] == grants != []
 
 
 def test_old_labels_renew_nothing_and_new_ones_are_asked_for(tmp_path, flows):

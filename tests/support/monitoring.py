@@ -42,6 +42,13 @@ def model_project(folder, provider, rows=None, **settings):
     return folder
 
 
+def recorded_project(folder, rows=None, **settings):
+    """A flawless recorded judge, which needs no call."""
+    judges = [{"name": "mini", "type": "column", "column": "verdict"}]
+    rows = [{"verdict": row["label"]} | row for row in rows or sums(180)]
+    return make_project(folder, rows, judges=judges, **settings)
+
+
 def edit(path, change):
     """Change a config or a rubric that was written as JSON."""
     content = json.loads(path.read_text())

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from requal.authority.gate import Gate, answer, scope_of
+from requal.authority.trusted_lock import trusted_lock
 from requal.clock import in_utc
 from requal.commands.score.grading import count_verdicts, grade_outputs, measured_models
 from requal.commands.score.outputs import outputs_workspace, system_is_a_slice
@@ -18,7 +19,6 @@ from requal.monitoring.served_models import swapped
 from requal.pipeline.inputs import Inputs
 from requal.records.figures import Slice
 from requal.records.grants import Scope
-from requal.records.lock import LockFile
 from requal.slices import enumerate_slices
 from requal.store.tables import ACCEPTANCE_USES
 from requal.store.workspace import Folder, Workspace
@@ -52,7 +52,7 @@ def score(
     if min_pass is not None and not 0 <= min_pass <= 1:
         raise InputError(f"--min-pass {min_pass:g} is not a share from 0 to 1.", "For 90%, write --min-pass 0.9.")
     config, moment = Project(Path(project)), in_utc(now)
-    lock = LockFile.read(config.root)
+    lock = trusted_lock(config)
     scope = scope_of(config, lock, judge, criterion, "exploration" if exploration else role, None)
     if config.criteria[scope.criterion].design == "pairwise":
         raise InputError(
