@@ -135,7 +135,8 @@ def review(project: Path, as_json: bool, **choices: Any) -> None:
 
 def _sample_lines(drawn: "Sample") -> Iterator[str]:
     whole = f"{drawn.selected:,} of the {drawn.split} split's {drawn.population:,}"
-    yield f"Drew {counted(drawn.added, 'more item')}. The sample holds {whole}, in {drawn.strata:,} strata."
+    strata = "one stratum" if drawn.strata == 1 else f"{drawn.strata:,} strata"
+    yield f"Drew {counted(drawn.added, 'more item')}. The sample holds {whole}, in {strata}."
     if drawn.split == "qualification" and drawn.best_bound:
         reach = f"a flawless judge's false passes would be bounded at {percent(drawn.best_bound)}"
         yield f"It should hold about {drawn.expected_failures:,} failures, so {reach}: at best, {drawn.can_prove}."

@@ -27,7 +27,7 @@ def refuse_copies(space: Workspace, offered: pa.Table, *, configured: bool) -> N
         "labels/overlapping_files", label_sources=[] if configured else source_identities(space.project)
     )
     space.db.drop("offered_labels")
-    for pair in pairs:
+    for pair in sorted(pairs, key=_closeness, reverse=True):
         if likeness := _likeness(pair):
             who = quoted(pair["other_annotator"])
             if not configured:
@@ -41,6 +41,12 @@ def refuse_copies(space: Workspace, offered: pa.Table, *, configured: bool) -> N
                     f'Give it an entry under "labels" with its "annotator": {who} again, or a second labeller\'s name.'
                 )
             raise InputError(f"{likeness}, and would count twice.", fix, file=space.project.root / pair["file"])
+
+
+def _closeness(pair: dict[str, Any]) -> tuple[bool, bool]:
+    """A copy may resemble several labellers' files. Naming the wrong one would have it replace their answers."""
+    folder = _home(Path(pair["file"]))
+    return pair["same_bytes"], any(_home(Path(file)) == folder for file in pair["other_files"])
 
 
 def _likeness(pair: dict[str, Any]) -> str | None:

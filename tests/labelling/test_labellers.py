@@ -128,6 +128,17 @@ def test_files_of_one_name_in_two_folders_are_two_labellers(tmp_path, configured
     assert doubts(project) == {"q0000": "disputed"}
 
 
+def test_a_copy_is_put_down_to_the_labeller_whose_folder_it_is_in(tmp_path):
+    project = make_project(tmp_path, ROWS, labels=[])
+    imported(project, label_table(project, "first/labels.csv")["path"])
+    imported(project, label_table(project, "second/labels.csv", **LAX)["path"])
+    copy = label_table(project, "second/labels (1).csv", q0000="pass")["path"]
+    with pytest.raises(InputError, match=r'Give --annotator: "second/labels\.csv" again'):
+        imported(project, copy)
+    imported(project, copy, annotator="second/labels.csv")
+    assert doubts(project) == {"q0000": "disputed"}
+
+
 def test_two_people_who_filled_one_packet_are_told_apart(tmp_path):
     project, rows = sampled_project(tmp_path)
     lax = [row | {"label": "pass"} for row in rows]

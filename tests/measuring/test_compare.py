@@ -47,6 +47,14 @@ def test_the_terminal_leads_with_the_answer_and_says_what_would_settle_it(tmp_pa
     assert any("cannot know who made the labels" in line for line in lines)
 
 
+@pytest.mark.parametrize("judges", [5, 6])
+def test_many_judges_are_said_to_be_many_tries(tmp_path, judges):
+    rows = [row | {"id": i, "name": f"j{n}"} for n in range(judges) for i, row in enumerate(rows_of(GOOD))]
+    printed = command("compare", write_csv(tmp_path / "t.csv", rows), *BASIC, "--judge-column", "name", "--id", "id")
+    assert printed.exit_code == 0
+    assert (f"would correct for {judges} tries" in " ".join(printed.stdout.split())) == (judges > 5)
+
+
 def test_the_labels_said_to_settle_a_role_do_settle_it(tmp_path):
     rows = rows_of({("pass", "pass"): 60, ("fail", "fail"): 17, ("fail", "pass"): 3})
     more = compared(tmp_path, rows).result("judge").decisions["monitoring"].more_labels

@@ -1,5 +1,6 @@
 """Probes as a step of a run: who gets them, what they cost, and which roles they limit."""
 
+import itertools
 from datetime import UTC, datetime, timedelta
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 import requal
 from requal.authority.requirements import requirements
 from requal.authority.requirements.grounds import Grounds, JudgeContext
+from requal.authority.requirements.probes import steady
 from requal.config.policy import Policy
 from requal.records.decisions import ProbeResult
 from support.probing import CRITERION, JUDGES, SOURCE, by_name, python_judges, quiz, quiz_project
@@ -96,6 +98,32 @@ def test_what_each_outcome_asks_of_a_role_by_itself(first_run, probe, state, opt
     for role, expected in (("optimization", optimization), ("release_blocking", release)):
         grounds = Grounds(role, audit.result("fair"), [], known, Policy.default(), 0.025, 0.0125)
         assert {part.status for part in requirements(grounds, in_look=False)} | {"met"} == {"met", expected}
+
+
+def test_steadiness_is_measured_whatever_the_temperature_and_votes_mend_it(tmp_path):
+    slips = itertools.count()
+
+    def answers(asked):
+        is_right = "is k" in asked.part("output")
+        return verdict("pass" if is_right and (asked.body["model"] == "calm" or next(slips) % 7) else "fail")
+
+    with Provider(answers) as provider:
+        model = {"type": "openai", "base_url": provider.url, "concurrency": 1}
+        judges = [
+            model | {"name": "warm", "model": "calm", "params": {"temperature": 1}},
+            model | {"name": "cold", "model": "noisy"},
+            model | {"name": "voting", "model": "noisy", "votes": 3},
+        ]
+        quiz_project(tmp_path, judges, quiz(30), labels=[])
+        drift = {j["name"]: requal.probe(tmp_path, judge=j["name"], probes=["drift"]).probes for j in judges}
+
+    def steadiness(probes):
+        known = JudgeContext(recorded=False, probes=probes)
+        (finding,) = steady(Grounds("optimization", None, [], known, Policy.default(), 0.025, 0.0125))
+        return finding
+
+    assert [steadiness(probes).status for probes in (*drift.values(), [])] == ["met", "failed", "met", "undecided"]
+    assert "votes: 3" in steadiness(drift["cold"]).remedy
 
 
 def test_a_spent_budget_leaves_probes_pending_and_the_next_day_finishes_them(tmp_path):

@@ -21,6 +21,7 @@ from requal.readers.selection import ItemUnit, Selection
 from requal.records.audit import Audit
 from requal.report.answers import explained
 from requal.scale import Scale
+from requal.stats.looks import FREE_TRIES
 from requal.store.database import Database
 
 
@@ -100,7 +101,7 @@ def compare(
     labellers = {group.criterion: group for group in metrics.labellers}
     known = {(f.judge, f.criterion): JudgeContext(labellers=labellers.get(f.criterion)) for f in metrics.figures}
     results = Decider(policy).decide(metrics.figures, known)
-    notes = [*_notes(layout, scale), *cluster_notes]
+    notes = [*_notes(layout, scale, len({result.judge for result in results})), *cluster_notes]
     audit = Audit(name=path.name, results=results, notes=notes, **metrics.findings)
     audit.files = [file.name for file in (path, labels_path) if file]
     return explained(audit.redacted() if public else audit, policy)
@@ -113,8 +114,13 @@ def _selection(selection: Selection, layout: Layout, *, has_labels: bool) -> Sel
     return selection.settled(selection.files[0], layout.encoding, columns.values())
 
 
-def _notes(layout: Layout, scale: Scale) -> Iterator[str]:
+def _notes(layout: Layout, scale: Scale, judges: int) -> Iterator[str]:
     yield "compare grants nothing, and cannot know who made the labels or whether they were blind."
+    if judges > FREE_TRIES:
+        yield (
+            f"The best of {judges} judges may be so by luck, and these bounds do not allow for that. "
+            f"A project would correct for {judges} tries, with alpha times {FREE_TRIES}/{judges}."
+        )
     if not layout.cluster:
         rows = "Rows with different ids" if layout.id else "Rows"
         yield f"{rows} count as independent. If some share a question, the bounds are too tight: use --cluster."
