@@ -1,51 +1,72 @@
 """The Great Expectations suites in data/contracts, enforced with one clear error."""
 
 import os
+import threading
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from requal.config.yaml_files import parse_yaml
 from requal.errors import InputError, quoted
 
+if TYPE_CHECKING:
+    from great_expectations.core.batch_definition import BatchDefinition
+
 UNQUOTED = ("first_place", "first_row", "n_matches")
+
+_validating = threading.Lock()  # a context holds one batch at a time
 
 
 def enforce(contract: str, rows: pa.Table, root: Path) -> None:
     """`rows` has the suite's columns, with `file` (relative to `root`) and `row` to say where each came from."""
     if not len(rows):
         return
-    definition = parse_yaml(files("requal.data").joinpath(f"contracts/{contract}.yaml").read_text())
-    failures = _validate(definition, rows)
-    for expectation in definition["expectations"]:
+    expectations = _definition(contract)["expectations"]
+    frame = rows.select(list(dict.fromkeys(expectation["kwargs"]["column"] for expectation in expectations)))
+    with _validating:
+        failures = _validate(contract, frame)
+    for expectation in expectations:
         positions = failures.get((expectation["type"], expectation["kwargs"]["column"]))
         if positions:
             raise _error(expectation, rows, positions, root)
 
 
-def _validate(definition: dict[str, Any], rows: pa.Table) -> dict[tuple[str, str], list[int]]:
-    """The positions at fault, by expectation and column."""
+@cache
+def _definition(contract: str) -> Any:
+    return parse_yaml(files("requal.data").joinpath(f"contracts/{contract}.yaml").read_text())
+
+
+@cache
+def _batches() -> "BatchDefinition[Any]":
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
     # Importing it takes seconds, which a run with nothing new should not pay.
-    from great_expectations.core.expectation_suite import ExpectationSuite
     from great_expectations.data_context.data_context.context_factory import get_context
     from great_expectations.data_context.types.base import ProgressBarsConfig
 
     context = get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
-    asset = context.data_sources.add_pandas("requal").add_dataframe_asset(definition["name"])
-    checked = dict.fromkeys(expectation["kwargs"]["column"] for expectation in definition["expectations"])
-    frame = rows.select(list(checked)).to_pandas()
-    batch = asset.add_batch_definition_whole_dataframe("rows").get_batch({"dataframe": frame})
+    asset = context.data_sources.add_pandas("requal").add_dataframe_asset("rows")
+    return asset.add_batch_definition_whole_dataframe("rows")
+
+
+def _validate(contract: str, rows: pa.Table) -> dict[tuple[str, str], list[int]]:
+    """The positions at fault, by expectation and column."""
+    batch = _batches().get_batch({"dataframe": rows.to_pandas()})
+    from great_expectations.core.expectation_suite import ExpectationSuite
+
+    suite = ExpectationSuite(**_definition(contract))
+    if batch.validate(suite, result_format="BOOLEAN_ONLY").success:  # at half the cost of finding positions
+        return {}
     failures = {}
-    for found in batch.validate(ExpectationSuite(**definition), result_format="COMPLETE").results:
-        config = found.expectation_config
-        if not found.success and config:
-            if not found.result.get("unexpected_index_list"):
-                raise RuntimeError(f"The contract {config.type} could not be checked: {found.exception_info}")
-            failures[config.type, config.kwargs["column"]] = sorted(found.result["unexpected_index_list"])
+    for result in batch.validate(suite, result_format="COMPLETE").results:
+        config = result.expectation_config
+        if not result.success and config:
+            if not result.result.get("unexpected_index_list"):
+                raise RuntimeError(f"The contract {config.type} could not be checked: {result.exception_info}")
+            failures[config.type, config.kwargs["column"]] = sorted(result.result["unexpected_index_list"])
     return failures
 
 

@@ -1,0 +1,38 @@
+"""The table contracts, which share one Great Expectations context."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pyarrow as pa
+import pytest
+
+from requal.errors import InputError
+from requal.ingest.contracts import enforce
+
+SOUND = {"file": "items.csv", "no_cluster": False, "missing_side": False, "first_place": "row 2"}
+
+
+def refusal(**last):
+    rows = [SOUND | {"id": name, "item": name, "row": row} for row, name in enumerate("abc", 2)]
+    try:
+        enforce("items", pa.Table.from_pylist([*rows[:-1], rows[-1] | last]), Path())
+    except InputError as error:
+        return str(error)
+    return None
+
+
+@pytest.mark.parametrize(
+    ("fault", "told"),
+    [
+        ({"id": None}, "the id is blank"),
+        ({"id": "x" * 1001}, "over 1,000 characters"),
+        ({"item": "a"}, "duplicate id"),
+        ({"no_cluster": True}, "blank cluster"),
+        ({"missing_side": True}, "lacks one of its two answers"),
+    ],
+)
+def test_no_table_is_judged_by_the_one_before_or_beside_it(fault, told):
+    with ThreadPoolExecutor(3) as threads:
+        before, faulty, after = threads.map(lambda last: refusal(**last), [{}, fault, {}])
+    assert (before, after) == (None, None)
+    assert told in faulty and "row 4" in faulty
