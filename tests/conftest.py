@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from support.monitoring import Flows, Model
+from support.provider import Provider
+
 gc.set_threshold(100_000)  # as the command line does
 
 # Tests never touch the developer's own Prefect profile or server.
@@ -51,3 +54,19 @@ def browser():
 
     with chromium() as running:
         yield running
+
+
+@pytest.fixture
+def flows(monkeypatch):
+    return Flows(monkeypatch)
+
+
+@pytest.fixture
+def model():
+    return Model()
+
+
+@pytest.fixture
+def provider(model):
+    with Provider(model) as serving:
+        yield serving

@@ -1,1 +1,0 @@
-from monitoring.conftest import flows, model, provider  # noqa: F401
