@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import takewhile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -14,8 +15,15 @@ def blocks(page, language=r"\w*"):
 
 def commands(block):
     """The words of each `requal` or `cd` command, less any redirection. A crontab's own `cd` is not one."""
-    lines = re.findall(r"^ *(?:- run: )?((?:requal|cd) [^;>&\n]*?)(?: *[;>].*)?$", block.replace("\\\n", " "), re.M)
-    return [shlex.split(line, comments=True) for line in lines]
+    lines = re.findall(r"^ *(?:- run: )?((?:requal|cd) .*)$", block.replace("\\\n", " "), re.M)
+    split = [_words(line) for line in lines]
+    return [list(takewhile(lambda word: word not in (";", ">"), words)) for words in split if "&&" not in words]
+
+
+def _words(line):
+    lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
+    lexer.whitespace_split = True
+    return list(lexer)
 
 
 def shown(page):
