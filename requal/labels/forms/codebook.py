@@ -13,7 +13,7 @@ INSTRUCTIONS: dict[Purpose, str] = {
 }
 _WORDS = {ABSTAIN: "cannot tell", "both_unacceptable": "both unacceptable"}
 _KEYS = {"pass": "p", "fail": "f", "A": "a", "B": "b", "tie": "t", "both unacceptable": "x", "cannot tell": "c"}
-_SPARE_KEYS = "qwertyiopasfghjklzxvbm"  # Without the page's own: c, d, n and u.
+_SPARE_KEYS = "qwertyiopasfghjklzxvbm"
 _USUAL_MEANINGS = {
     "A": "Output A is better.",
     "B": "Output B is better.",
@@ -37,8 +37,17 @@ def choices(criterion: Criterion) -> dict[str, str]:
     }
 
 
+def is_level(word: str) -> bool:
+    return word not in _KEYS
+
+
+def typed(word: str) -> str:
+    """What to type for a choice on the page. A level is typed in full."""
+    return _KEYS.get(word, word)
+
+
 def keys(criterion: Criterion) -> dict[str, str]:
-    """Each choice's key. A level is on its digit, and 10 on 0 if that is free. Others take letters, while they last."""
+    """One key a choice, for Label Studio. A level is on its digit, and 10 on 0 if that is free. Others take letters."""
     words = choices(criterion)
     known = _KEYS | {digit: digit for digit in "0123456789"} | ({} if "0" in words else {"10": "0"})
     spare = iter(_SPARE_KEYS)

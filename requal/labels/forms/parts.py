@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 from requal.config.rubric import Criterion
 from requal.labels.forms.codebook import word
+from requal.labels.forms.json_text import indented
 from requal.labels.packet import Entry, LabelPacket
 
 TITLES = {
@@ -22,6 +23,13 @@ TITLES = {
 }
 """In the order shown."""
 
+_SWAPPED = {
+    True: 'They saw the outputs the other way round. In their note, "A" is Output B here and "B" is Output A. '
+    "Their label has been turned to match.",
+    None: 'The outputs may have been shown the other way round, so "A" and "B" in this note may be swapped. '
+    "The label matches what is shown here.",
+}
+
 
 class Turn(TypedDict):
     role: str
@@ -34,7 +42,7 @@ class Turn(TypedDict):
 def parts(entry: Entry, criterion: Criterion) -> dict[str, str]:
     """The text of each part that the entry has. An empty output is a part too: it is what gets labelled."""
     content = entry.content
-    found = {
+    texts = {
         "input": content.input,
         "conversation": "\n\n".join(map(_turn_text, turns(entry))),
         "context": content.context,
@@ -42,10 +50,11 @@ def parts(entry: Entry, criterion: Criterion) -> dict[str, str]:
         "claims": _listed(tuple(claim.text for claim in content.claims)) if entry.claim is None else None,
         "claim": entry.claim,
         "earlier_answers": "\n\n".join(
-            f"{who}: {label}\n{reason}".strip() for who, label, reason in opinions(entry, criterion)
+            "\n".join(filter(None, [f"{who}: {label}", caution, reason]))
+            for who, label, reason, caution in opinions(entry, criterion)
         ),
     }
-    shown = {name: text for name, text in found.items() if text}
+    shown = {name: text for name, text in texts.items() if text}
     if content.output_b is not None:
         shown |= {"output_a": content.output, "output_b": content.output_b}
     elif content.output or ("output" in criterion.fields and not content.messages):
@@ -65,8 +74,13 @@ def turns(entry: Entry) -> list[Turn]:
     return [_turn(message) for message in entry.content.messages]
 
 
-def opinions(entry: Entry, criterion: Criterion) -> list[tuple[str, str, str]]:
-    return [(opinion.who, word(opinion.label, criterion), opinion.reason) for opinion in entry.opinions]
+def opinions(entry: Entry, criterion: Criterion) -> list[tuple[str, str, str, str]]:
+    """Who, their label, their note, and a caution to read before the note."""
+    cautions = _SWAPPED if criterion.design == "pairwise" else {}
+    return [
+        (o.who, word(o.label, criterion), o.reason, cautions.get(o.saw_swapped, "") if o.reason else "")
+        for o in entry.opinions
+    ]
 
 
 def _turn(message: Mapping[str, Any]) -> Turn:
@@ -77,8 +91,9 @@ def _turn(message: Mapping[str, Any]) -> Turn:
 
 def _turn_text(turn: Turn) -> str:
     speaker = f"{turn['role']}: {turn['name']}" if turn["name"] else turn["role"]
-    calls = [f"Calls {name}({arguments})" for name, arguments in turn["calls"]]
-    return "\n".join(filter(None, [f"[{speaker}]", turn["text"], *calls]))
+    calls = [f"Calls {name}({indented(arguments) or arguments})" for name, arguments in turn["calls"]]
+    text = (turn["role"] == "tool" and indented(turn["text"])) or turn["text"]
+    return "\n".join(filter(None, [f"[{speaker}]", text, *calls]))
 
 
 def _text(value: object) -> str:

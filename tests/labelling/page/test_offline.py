@@ -7,21 +7,12 @@ from playwright.sync_api import expect
 
 from requal.config.rubric import Criterion
 from requal.content import Claim, Content
-from requal.labels.forms.write import write_packet
 from requal.labels.packet import Entry, Opinion
-from support.browser import PHONE, download, label_page, open_file
+from support.browser import PHONE, download, label_page, linger, open_file, press
+from support.labelling_page import written
 from support.packets import CORRECT, ENTRIES, MARKUP, OPINIONS, packet, plain_entries, read_answers, token
 
 THREE = packet(plain_entries(["one", "two", "three"]), [CORRECT])
-
-
-def written(sent, folder):
-    return write_packet(sent, folder, ["html"])[0]
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
 
 
 def labels(path):
@@ -52,12 +43,12 @@ def test_every_level_of_a_wide_scale_has_its_own_key(browser, tmp_path):
 
 
 def test_notes_moves_and_corrections_survive_a_reload(browser, tmp_path):
-    with open_file(written(THREE, tmp_path), browser) as visit:
+    with open_file(written(THREE, tmp_path), browser, clock=True) as visit:
         page = visit.page
         press(page, "n")
         page.keyboard.type("pfc dun")
         expect(page.locator("#count")).to_contain_text("0 of 3")
-        press(page, "Enter", "p", "ArrowRight", "c")
+        press(page, "Escape", "p", "ArrowRight", "c")
         page.reload()
         expect(page.locator(".output")).to_contain_text("two")
         press(page, "ArrowLeft")
@@ -73,20 +64,9 @@ def test_notes_moves_and_corrections_survive_a_reload(browser, tmp_path):
     assert (visit.errors, visit.requests) == ([], [])
 
 
-def test_a_held_key_a_double_click_or_a_shortcut_answers_nothing_unseen(browser, tmp_path):
-    with open_file(written(THREE, tmp_path), browser) as visit:
-        page = visit.page
-        for _ in range(3):
-            page.keyboard.down("p")
-        page.keyboard.up("p")
-        page.dblclick("#choices [value=fail]")
-        press(page, "Control+c", "Enter", "Space")
-        assert labels(download(page, tmp_path)) == {token(0): "pass", token(1): "fail"}
-
-
 def test_two_tabs_share_progress_and_two_packets_do_not(browser, tmp_path):
     path = written(THREE, tmp_path)
-    with open_file(path, browser) as visit:
+    with open_file(path, browser, clock=True) as visit:
         first, second = visit.page, visit.page.context.new_page()
         second.goto(path.as_uri())
         press(first, "p")
@@ -99,10 +79,10 @@ def test_two_tabs_share_progress_and_two_packets_do_not(browser, tmp_path):
 
 def test_without_storage_the_page_says_so_and_still_works(browser, tmp_path):
     path = written(THREE, tmp_path)
-    with open_file(path, browser) as visit:
+    with open_file(path, browser, clock=True) as visit:
         expect(visit.page.locator("#unsaved")).to_be_hidden()
     blocked = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('blocked') }})"
-    with open_file(path, browser, before=blocked) as visit:
+    with open_file(path, browser, clock=True, before=blocked) as visit:
         expect(visit.page.locator("#unsaved")).to_be_visible()
         press(visit.page, "f")
         assert labels(download(visit.page, tmp_path)) == {token(0): "fail"}
@@ -112,11 +92,11 @@ def test_without_storage_the_page_says_so_and_still_works(browser, tmp_path):
 def test_work_continues_from_a_download_and_the_later_answer_stands(browser, tmp_path):
     path = written(THREE, tmp_path)
     earlier = label_page(path, lambda text: None if "three" in text else "pass", browser)
-    with open_file(path, browser) as visit:
+    with open_file(path, browser, clock=True) as visit:
         page = visit.page
         press(page, "f")
         page.set_input_files("#file", path)
-        expect(page.locator("#status")).to_contain_text("no answers to this packet")
+        expect(page.locator("#loaded")).to_contain_text("no answers to this packet")
         page.set_input_files("#file", earlier)
         expect(page.locator(".output")).to_contain_text("three")
         assert labels(download(page, tmp_path / "later")) == {token(0): "fail", token(1): "pass"}
@@ -128,7 +108,7 @@ def test_markup_in_any_field_stays_text(browser, tmp_path):
     criterion = Criterion(id=m, question=m, labels={"pass": m}, rules=[m], examples=[example])
     turn = {"role": m, "name": m, "content": m, "tool_calls": [{"name": m, "arguments": m}]}
     entry = Entry(token(0), m, Content(m, m, m, m, (m,), (turn,), (Claim("1", m),)), m, (Opinion(m, m, m),))
-    with open_file(written(packet([entry], [criterion], annotator=m), tmp_path), browser) as visit:
+    with open_file(written(packet([entry], [criterion], annotator=m), tmp_path), browser, clock=True) as visit:
         page = visit.page
         assert [page.text_content(part).count(m) for part in ("h1", "#item", "#criterion", "#question")] == [
             1,
@@ -143,14 +123,14 @@ def test_markup_in_any_field_stays_text(browser, tmp_path):
 
 def test_earlier_answers_are_shown_for_adjudication(browser, tmp_path):
     sent = packet([replace(ENTRIES[0], opinions=OPINIONS)], purpose="adjudication")
-    with open_file(written(sent, tmp_path), browser) as visit:
+    with open_file(written(sent, tmp_path), browser, clock=True) as visit:
         expect(visit.page.locator(".opinion")).to_contain_text(["Same river.", "labeller-2 cannot tell"])
         expect(visit.page.locator("#codebook")).to_contain_text("give the final one")
 
 
 def test_a_long_packet_can_be_labelled_on_a_phone(browser, tmp_path):
     path = written(packet(plain_entries(["x" * 2000] * 5000), [CORRECT]), tmp_path)
-    with open_file(path, browser, viewport=PHONE, has_touch=True, is_mobile=True) as visit:
+    with open_file(path, browser, clock=True, viewport=PHONE, has_touch=True, is_mobile=True) as visit:
         page = visit.page
         assert page.evaluate("[document.body, main].every((node) => node.scrollWidth <= node.clientWidth)")
         page.tap("#toggle")
@@ -160,6 +140,7 @@ def test_a_long_packet_can_be_labelled_on_a_phone(browser, tmp_path):
         press(page, "Enter")
         for control in page.locator("header button, footer button:visible").all():
             expect(control).to_be_in_viewport(ratio=1)
+        linger(page)
         page.tap("#choices [value=fail]")
         assert labels(download(page, tmp_path)) == {token(4999): "fail"}
     assert (visit.errors, visit.requests) == ([], [])

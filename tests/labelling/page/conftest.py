@@ -1,0 +1,11 @@
+from functools import partial
+
+import pytest
+
+from support.labelling_page import MODES, labelling
+
+
+@pytest.fixture(params=MODES)
+def opened(request, browser, tmp_path):
+    """Opens a packet on the page. A test that uses this runs from a file, and again served."""
+    return partial(labelling, request.param, browser=browser, folder=tmp_path)
