@@ -1,7 +1,7 @@
 """Whether the traffic is still like the population that a grant was made on."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from requal.errors import quoted
 from requal.labels.sizing import LEAST_LABELS
 from requal.monitoring.checks import Checks
 from requal.records.grants import JudgeCriterion
+from requal.records.text_slices import item_columns, text_columns
 from requal.store.store import stored_time
 from requal.store.tables import ITEMS
 from requal.store.workspace import Workspace
@@ -59,7 +60,7 @@ class Traffic:
         if not recent.get("clusters"):
             reason = f"it could not be told: fewer than {WINDOW_CLUSTERS} independent items have come since the grant"
             self.checks.add(subject, "traffic_shift", "untold", reason)
-        elif shifts := sorted(_shifts(baseline, recent), reverse=True):
+        elif shifts := sorted(_shifts(baseline, recent, item_columns(self.space.project.settings.sources)), reverse=True):
             facets = sorted({facet for _, facet, _ in shifts})
             reason = f"the traffic has shifted: {shifts[0][2]}"
             self.checks.add(subject, "traffic_shift", "failed", reason, facets=facets, since=since)
@@ -85,15 +86,18 @@ class Traffic:
         return self._profiles[key]
 
 
-def _shifts(baseline: Profile, recent: Profile) -> Iterator[tuple[float, str, str]]:
+def _shifts(baseline: Profile, recent: Profile, texts: Collection[str]) -> Iterator[tuple[float, str, str]]:
     """The size, facet and description of each shift. Of two that mirror each other, the rise is the larger."""
     for facet in baseline["shares"].keys() & recent["shares"].keys():
         before, after = baseline["shares"][facet], recent["shares"][facet]
-        for value in before.keys() | after.keys():
+        values = before.keys() | after.keys()
+        is_text = text_columns(({facet: value} for value in values), texts)  # The description goes into alerts.
+        for value in values:
             old, new = before.get(value, 0), after.get(value, 0)
             error = math.sqrt(old * (1 - old) / baseline["clusters"] + new * (1 - new) / recent["clusters"])
             if abs(new - old) > MAX_SHIFT + 2 * error:
-                name = _band(baseline["edges"], int(value)) if facet == LENGTH else f"{facet}={quoted(value)}"
+                part = f"one value of {facet}" if is_text else f"{facet}={quoted(value)}"
+                name = _band(baseline["edges"], int(value)) if facet == LENGTH else part
                 yield new - old, facet, f"{name} went from {percent(old)} to {percent(new)} of it"
 
 

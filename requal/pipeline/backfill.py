@@ -12,7 +12,7 @@ from requal.grading.grading import Grading, Shard
 from requal.grading.stops import Stops, catching_stop
 from requal.judges.jobs import Job
 from requal.monitoring.bridge import bridges
-from requal.records.monitoring import Backfill, Regraded
+from requal.records.monitoring import Backfill, PrivateDetail, Regraded
 from requal.wording import counted
 
 
@@ -65,6 +65,7 @@ def bridge(grading: Grading, owed: dict[str, int], stops: Stops, since: date | N
         bridges=[found for found in bridges(grading) if found.judge in owed],
         stale_labels=stale,
         next_steps=list(_next_steps(stops, sum(left.values()), stale)),
+        private_details=[PrivateDetail(judge=judge, text=stop.private) for judge, stop in stops.items() if stop.private],
     )
 
 
@@ -73,8 +74,8 @@ def _pending(grading: Grading, judge: str, since: date | None, until: date | Non
 
 
 def _next_steps(stops: Stops, left: int, stale: int) -> Iterator[str]:
-    for judge, reason in stops.items():
-        yield f"{judge} could not finish. {reason}"
+    for judge, stop in stops.items():
+        yield f"{judge} could not finish. {stop.public}"
     if left:
         yield f'run the same "requal backfill" again for the {counted(left, "item")} left.'
     if stale:

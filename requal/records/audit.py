@@ -8,10 +8,11 @@ from pydantic import Field
 
 from requal.records.base import Calls, Record
 from requal.records.decisions import ProbeResult, Result
-from requal.records.figures import Findings
+from requal.records.figures import Findings, Slice
 from requal.records.grants import Standing
 from requal.records.labels import DoubtfulItem
-from requal.records.monitoring import Alert, Bridge, CheckResult, Trend
+from requal.records.monitoring import Alert, Bridge, CheckResult, PrivateDetail, Trend
+from requal.records.text_slices import SliceAliases, text_columns
 from requal.version import VERSION
 
 if TYPE_CHECKING:
@@ -59,6 +60,13 @@ class Audit(Findings):
     requal: str = VERSION
     public: bool = False
     """Whether all that could hold an item's text was dropped."""
+    text_slices: list[str] = []
+    """The slice columns whose values are items' ids or texts. A public audit numbers those values."""
+
+    @property
+    def slices(self) -> list[Slice]:
+        """Every slice that it names."""
+        return [result.slice for result in self.results]
 
     def result(self, judge: str, criterion: str | None = None, slice: dict[str, str] | None = None) -> Result:
         """One judge's figures, pooled unless a slice is given."""
@@ -75,7 +83,10 @@ class Audit(Findings):
         """A copy that may be published. Lists of items go whole, since an id can be an item's text too."""
         probes = [probe.model_copy(update={"examples": []}) for probe in self.probes]
         errors = [error.model_copy(update={"example": None}) for error in self.common_errors]
-        return self.model_copy(update={"public": True, "disagreements": [], "probes": probes, "common_errors": errors})
+        texts = text_columns(self.slices, self.text_slices)
+        private = {"disagreements": [], "probes": probes, "common_errors": errors}
+        copy = self.model_copy(update={"public": True, "text_slices": texts, **private})
+        return SliceAliases(self.slices, texts).everywhere(copy)
 
     # What follows imports on first use: most audits are never drawn or put in a DataFrame.
 
@@ -109,13 +120,6 @@ class Audit(Findings):
         return "\n".join([*self.headline, *(f"{a.judge} on {a.criterion} {a.headline}." for a in self.answers)])
 
 
-class PrivateDetail(Record):
-    """Why a judge's calls failed, in words that may quote an item or name its id."""
-
-    judge: str
-    text: str
-
-
 class Unsealing(Record):
     """A person's choice to see the sealed items that had labels then."""
 
@@ -147,6 +151,10 @@ class RunAudit(Audit):
     sealed: int = 0
     """The labelled items that every figure counts and no list shows."""
     unsealings: list[Unsealing] = []
+
+    @property
+    def slices(self) -> list[Slice]:
+        return [*super().slices, *(grant.slice for grant in self.grants)]
 
     def redacted(self) -> Self:
         # The steps of an audit that was stored without this field can quote a provider.

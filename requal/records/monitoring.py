@@ -1,4 +1,4 @@
-"""What upkeep finds, as it appears in JSON. None of it holds an item's text."""
+"""What upkeep finds, as it appears in JSON. Only a `PrivateDetail` can hold an item's text."""
 
 from typing import Literal
 
@@ -64,6 +64,13 @@ class Alert(Record):
     text: str
 
 
+class PrivateDetail(Record):
+    """Why a judge's calls failed, in words that may quote an item or name its id."""
+
+    judge: str
+    text: str
+
+
 class Regraded(Record):
     judge: str
     items: int
@@ -77,3 +84,4 @@ class Backfill(Record):
     bridges: list[Bridge]
     stale_labels: int
     next_steps: list[str]
+    private_details: list[PrivateDetail] = []

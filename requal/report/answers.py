@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import TypeVar
 
 from requal.config.policy import ROLES, Policy, Role
-from requal.records.audit import Audit, JudgeSummary
+from requal.errors import quoted
+from requal.records.audit import Audit, JudgeSummary, RunAudit
 from requal.records.decisions import Result
 from requal.records.figures import CommonError, Ranking
 from requal.report.choosing import advise
@@ -44,6 +45,7 @@ def explained(audit: AnyAudit, policy: Policy) -> AnyAudit:
     for answer in audit.answers:
         answer.details[:0] = _error_details(audit, answer)
         answer.details += _probe_details(audit, answer)
+    audit.notes += _text_slice_notes(audit)
     advise(audit)
     audit.policy, audit.policy_hash = policy.model_dump(exclude_none=True), policy.hash
     return audit
@@ -179,6 +181,12 @@ def _tries_note(result: Result) -> str:
         factor = f"alpha times {FREE_TRIES}/{result.tries}"
         return f"{tried}. One may pass by luck, so a new grant needs tighter bounds ({factor})."
     return f"{tried}. Past {FREE_TRIES} a new grant needs tighter bounds, so tune on the development split."
+
+
+def _text_slice_notes(audit: Audit) -> Iterator[str]:
+    for name in audit.text_slices:
+        note = f"The slice {quoted(name)} holds item text. With --public, and in Markdown, its values are withheld."
+        yield f"{note} requal.lock names any that holds a grant." if isinstance(audit, RunAudit) else note
 
 
 def _label_notes(audit: Audit, pooled: Result) -> Iterator[str]:
