@@ -60,7 +60,9 @@ class Traffic:
         if not recent.get("clusters"):
             reason = f"it could not be told: fewer than {WINDOW_CLUSTERS} independent items have come since the grant"
             self.checks.add(subject, "traffic_shift", "untold", reason)
-        elif shifts := sorted(_shifts(baseline, recent, item_columns(self.space.project.settings.sources)), reverse=True):
+        elif shifts := sorted(
+            _shifts(baseline, recent, item_columns(self.space.project.settings.sources)), reverse=True
+        ):
             facets = sorted({facet for _, facet, _ in shifts})
             reason = f"the traffic has shifted: {shifts[0][2]}"
             self.checks.add(subject, "traffic_shift", "failed", reason, facets=facets, since=since)

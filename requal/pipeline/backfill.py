@@ -65,7 +65,9 @@ def bridge(grading: Grading, owed: dict[str, int], stops: Stops, since: date | N
         bridges=[found for found in bridges(grading) if found.judge in owed],
         stale_labels=stale,
         next_steps=list(_next_steps(stops, sum(left.values()), stale)),
-        private_details=[PrivateDetail(judge=judge, text=stop.private) for judge, stop in stops.items() if stop.private],
+        private_details=[
+            PrivateDetail(judge=judge, text=stop.private) for judge, stop in stops.items() if stop.private
+        ],
     )
 
 

@@ -10,6 +10,7 @@ from requal.errors import quoted
 from requal.records.audit import Audit, JudgeSummary, RunAudit
 from requal.records.decisions import Result
 from requal.records.figures import CommonError, Ranking
+from requal.records.text_slices import text_columns
 from requal.report.choosing import advise
 from requal.stats.looks import FREE_TRIES
 from requal.wording import counted, percent, slice_name
@@ -45,6 +46,7 @@ def explained(audit: AnyAudit, policy: Policy) -> AnyAudit:
     for answer in audit.answers:
         answer.details[:0] = _error_details(audit, answer)
         answer.details += _probe_details(audit, answer)
+    audit.text_slices = text_columns(audit.slices, audit.text_slices)
     audit.notes += _text_slice_notes(audit)
     advise(audit)
     audit.policy, audit.policy_hash = policy.model_dump(exclude_none=True), policy.hash
