@@ -12,6 +12,7 @@ from requal.judges.versions import is_recorded
 from requal.records.decisions import ProbeResult, Result
 from requal.records.figures import Metrics
 from requal.records.grants import JudgeCriterion
+from requal.records.text_slices import item_columns, text_columns
 from requal.store.tables import LEDGER
 from requal.store.workspace import Workspace
 
@@ -30,6 +31,7 @@ def decide_store(
         for row in space.db.rows("ledger/last_looks")
     }
     labellers = {audited.criterion: audited for audited in metrics.labellers}
+    texts = text_columns((part.slice for part in metrics.figures), item_columns(project.settings.sources))
     contexts = {
         (judge.name, criterion.id): JudgeContext(
             recorded=is_recorded(project, judge),
@@ -38,6 +40,7 @@ def decide_store(
             labellers=labellers.get(criterion.id),
             tries=tries.on(criterion.id),
             sentinel_noise=(sentinel_noise or {}).get((judge.name, criterion.id)),
+            text_slices=texts,
         )
         for judge in project.judges.values()
         for criterion in project.criteria_of(judge)

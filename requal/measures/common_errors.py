@@ -16,9 +16,10 @@ def common_errors(evidence: Evidence, subject: Subject, pooled: Figures) -> list
     counts, examples = Counter[ErrorReason](), dict[ErrorReason, str]()
     for row in evidence.focus(subject).rows("measures/error_counts", judge=subject.judge):
         counts[reason := reason_for(row["error"])] += row["n_errors"]
-        examples.setdefault(reason, row["error"])
+        if row["may_show"]:
+            examples.setdefault(reason, row["error"])
     return [
-        CommonError(**subject.scope, **reason._asdict(), errors=errors, replies=replies, example=examples[reason])
+        CommonError(**subject.scope, **reason._asdict(), errors=errors, replies=replies, example=examples.get(reason))
         for reason, errors in counts.items()
         if 2 * errors > replies
     ]

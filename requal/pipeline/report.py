@@ -15,16 +15,18 @@ from requal.monitoring.trends import trends
 from requal.pipeline.decide import Decided
 from requal.pipeline.ingest import Ingested
 from requal.probes.cautions import cautions
-from requal.records.audit import PrivateDetail, RunAudit, Unsealing
+from requal.records.audit import RunAudit, Unsealing
 from requal.records.decisions import ProbeResult
 from requal.records.figures import Metrics
 from requal.records.lock import standings
+from requal.records.monitoring import PrivateDetail
 from requal.report.answers import explained
 from requal.report.next_steps import evidence_steps, grant_steps, resuming_steps
 from requal.report.notes import run_notes
 from requal.report.run_files import FlowName, write_run
 from requal.report.saved import report_path, write_reports
 from requal.report.seal_notes import seal_notes
+from requal.report.withholding import without_sealed_slices
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Qualified:
 def report(grading: Grading, run_id: str, made: Qualified, flow: FlowName, *, public: bool = False) -> RunAudit:
     """The store keeps the whole audit, whatever is `public`."""
     space = grading.space
-    audit = explained(_audit(grading, run_id, made, flow), space.project.settings.policy)
+    audit = explained(without_sealed_slices(space, _audit(grading, run_id, made, flow)), space.project.settings.policy)
     shown = audit.redacted() if public else audit
     write_reports(shown, space.project)
     write_run(grading, audit, flow, made.items.files)

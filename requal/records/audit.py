@@ -1,6 +1,7 @@
 """The result of `compare` or of a run: what the JSON holds and the report shows."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -12,7 +13,7 @@ from requal.records.figures import Findings, Slice
 from requal.records.grants import Standing
 from requal.records.labels import DoubtfulItem
 from requal.records.monitoring import Alert, Bridge, CheckResult, PrivateDetail, Trend
-from requal.records.text_slices import SliceAliases, text_columns
+from requal.records.text_slices import numbered, text_columns, value_numbers
 from requal.version import VERSION
 
 if TYPE_CHECKING:
@@ -86,7 +87,11 @@ class Audit(Findings):
         texts = text_columns(self.slices, self.text_slices)
         private = {"disagreements": [], "probes": probes, "common_errors": errors}
         copy = self.model_copy(update={"public": True, "text_slices": texts, **private})
-        return SliceAliases(self.slices, texts).everywhere(copy)
+        return copy.withholding(value_numbers(self.slices, texts))
+
+    def withholding(self, numbers: Mapping[tuple[str, str], int]) -> Self:
+        """A copy in which these values of slice columns go by their numbers."""
+        return self.model_copy(update={"results": numbered(self.results, numbers)}) if numbers else self
 
     # What follows imports on first use: most audits are never drawn or put in a DataFrame.
 
@@ -155,6 +160,9 @@ class RunAudit(Audit):
     @property
     def slices(self) -> list[Slice]:
         return [*super().slices, *(grant.slice for grant in self.grants)]
+
+    def withholding(self, numbers: Mapping[tuple[str, str], int]) -> Self:
+        return super().withholding(numbers).model_copy(update={"grants": numbered(self.grants, numbers)})
 
     def redacted(self) -> Self:
         # The steps of an audit that was stored without this field can quote a provider.

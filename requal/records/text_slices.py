@@ -1,15 +1,17 @@
-"""Slices whose values are item text, such as one for each question, and the numbers that stand in for them."""
+"""Slices whose values are item text, such as one for each question, and the numbers that stand in for them.
 
-import re
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any, TypeVar
+Only `slice` fields hold such a value. No sentence does, as sentences go into alerts, requal.lock and public reports.
+"""
 
-from pydantic import BaseModel
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from requal.config.sources import Source
+from requal.records.decisions import Result
+from requal.records.grants import Standing
 from requal.slices import BLANK
 
-Named = TypeVar("Named")
+Sliced = TypeVar("Sliced", Result, Standing)
 
 _ITEM_FIELDS = ("id", "input", "output", "output_b", "context", "reference", "messages", "claims")
 _USUAL_NAMES = {*_ITEM_FIELDS, "question", "query", "prompt", "answer", "response", "completion", "text"}
@@ -29,51 +31,19 @@ def text_columns(slices: Iterable[Mapping[str, str]], known: Collection[str] = (
     return list(dict.fromkeys(names))
 
 
-class SliceAliases:
-    """A number for each value of the text columns, or `only` for some pairs of a column and a value in lower case."""
+def numbered(scopes: Sequence[Sliced], numbers: Mapping[tuple[str, str], int]) -> list[Sliced]:
+    """Copies whose `slice` has a number in place of each value that `numbers` lists under its column."""
 
-    def __init__(
-        self,
-        slices: Collection[Mapping[str, str]],
-        known: Collection[str] = (),
-        only: Collection[tuple[str, str]] | None = None,
-    ) -> None:
-        columns = text_columns(slices, known)
-        pairs = dict.fromkeys(pair for part in slices for pair in part.items() if pair[0] in columns)
-        self._aliases = {
-            (name, value): f"(withheld {number})" if hidden and value != BLANK else value
-            for number, (name, value) in enumerate(pairs, 1)
-            for hidden in [only is None or (name, value.casefold()) in only]
-        }
-        self._names = {f"{name}={value}": f"{name}={alias}" for (name, value), alias in self._aliases.items()}
-        # The longest first, or "id=1" would match the start of "id=12".
-        self._pattern = re.compile("|".join(map(re.escape, sorted(self._names, key=len, reverse=True))))
+    def alias(name: str, value: str) -> str:
+        return f"(withheld {numbers[name, value]})" if (name, value) in numbers else value
 
-    def everywhere(self, records: Named) -> Named:
-        """A copy in which each such slice has its number, in `slice` fields and wherever a sentence names it."""
-        return self._renamed(records, fields=True) if self._aliases else records
+    return [s.model_copy(update={"slice": {name: alias(name, v) for name, v in s.slice.items()}}) for s in scopes]
 
-    def in_sentences(self, records: Named) -> Named:
-        """The same, but for the `slice` fields, by which a grant is found."""
-        return self._renamed(records, fields=False) if self._aliases else records
 
-    def _renamed(self, value: Any, *, fields: bool) -> Any:
-        match value:
-            case str():
-                return self._pattern.sub(lambda name: self._names[name[0]], value)
-            case list():
-                return [self._renamed(part, fields=fields) for part in value]
-            case dict():
-                return {
-                    key: self._slice(part, fields) if key == "slice" else self._renamed(part, fields=fields)
-                    for key, part in value.items()
-                }
-            case BaseModel():
-                return value.model_copy(update=self._renamed(dict(value), fields=fields))
-        return value
-
-    def _slice(self, part: Any, rename: bool) -> Any:
-        return {name: self._aliases.get((name, value), value) for name, value in part.items()} if rename else part
+def value_numbers(slices: Iterable[Mapping[str, str]], columns: Collection[str]) -> dict[tuple[str, str], int]:
+    """A number for each value of these columns."""
+    pairs = dict.fromkeys(pair for part in slices for pair in part.items() if pair[0] in columns and pair[1] != BLANK)
+    return {pair: number for number, pair in enumerate(pairs, 1)}
 
 
 def _is_prose(value: str) -> bool:

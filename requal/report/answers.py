@@ -10,7 +10,6 @@ from requal.errors import quoted
 from requal.records.audit import Audit, JudgeSummary, RunAudit
 from requal.records.decisions import Result
 from requal.records.figures import CommonError, Ranking
-from requal.records.text_slices import text_columns
 from requal.report.choosing import advise
 from requal.stats.looks import FREE_TRIES
 from requal.wording import counted, percent, slice_name
@@ -40,13 +39,14 @@ def explained(audit: AnyAudit, policy: Policy) -> AnyAudit:
             audit.headline.append(f"Nothing can be said about {criterion} until it has labels.")
         else:
             audit.headline.append(_headline([parts[0] for parts in judges], named=len(criteria) > 1))
-            audit.answers += [_answer(parts, rankings.get((parts[0].judge, criterion))) for parts in judges]
+            audit.answers += [
+                _answer(parts, rankings.get((parts[0].judge, criterion)), audit.text_slices) for parts in judges
+            ]
         prefix = f"{criterion}: " if len(criteria) > 1 else ""
         audit.notes += [prefix + note for note in _label_notes(audit, judges[0][0])]
     for answer in audit.answers:
         answer.details[:0] = _error_details(audit, answer)
         answer.details += _probe_details(audit, answer)
-    audit.text_slices = text_columns(audit.slices, audit.text_slices)
     audit.notes += _text_slice_notes(audit)
     advise(audit)
     audit.policy, audit.policy_hash = policy.model_dump(exclude_none=True), policy.hash
@@ -79,13 +79,13 @@ def _headline(judges: Sequence[Result], *, named: bool) -> str:
     return f"{opening} figures support {role_name(best.role)} ({USES[best.role]})."
 
 
-def _answer(parts: Sequence[Result], ranking: Ranking | None) -> JudgeSummary:
+def _answer(parts: Sequence[Result], ranking: Ranking | None, texts: Sequence[str]) -> JudgeSummary:
     pooled, slices = parts[0], parts[1:]
     details = [
         *_held_back(pooled),
         *_verdict_details(pooled),
         *_ranking_details(ranking),
-        *_slice_details(pooled, slices),
+        *_slice_details(pooled, slices, texts),
     ]
     headline = f"supports {role_name(pooled.role)}{' only' if pooled.role == 'exploration' else ''}"
     if (rate := pooled.false_pass).value is not None:
@@ -158,23 +158,23 @@ def _ranking_details(ranking: Ranking | None) -> Iterator[str]:
         yield f"{reversals}."
 
 
-def _slice_details(pooled: Result, slices: Sequence[Result]) -> Iterator[str]:
+def _slice_details(pooled: Result, slices: Sequence[Result], texts: Sequence[str]) -> Iterator[str]:
     level = ROLES.index(pooled.role)
     for role in reversed(ROLES[level + 1 :]):
         if better := _widest([part for part in slices if part.role == role]):
-            yield f"It supports {role_name(role)} on {_listed(better)} alone."
+            yield f"It supports {role_name(role)} on {_listed(better, texts)} alone."
             break
     if unproven := _widest([part for part in slices if ROLES.index(part.role) < level]):
-        yield f"{role_name(pooled.role).capitalize()} is not proven on {_listed(unproven)}."
+        yield f"{role_name(pooled.role).capitalize()} is not proven on {_listed(unproven, texts)}."
 
 
 def _widest(parts: Sequence[Result]) -> list[Result]:
     return [part for part in parts if not any(other.slice.items() < part.slice.items() for other in parts)]
 
 
-def _listed(parts: Sequence[Result]) -> str:
-    names = ", ".join(slice_name(part.slice) for part in parts[:LISTED_SLICES])
-    return f"{names} and {len(parts) - LISTED_SLICES} more" if len(parts) > LISTED_SLICES else names
+def _listed(parts: Sequence[Result], texts: Sequence[str]) -> str:
+    names = dict.fromkeys(slice_name(part.slice, texts) for part in parts[:LISTED_SLICES])
+    return ", ".join(names) + (f" and {len(parts) - len(names)} more" if len(parts) > len(names) else "")
 
 
 def _tries_note(result: Result) -> str:

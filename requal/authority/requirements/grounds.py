@@ -21,6 +21,8 @@ class JudgeContext:
     tries: int = 1
     """The judge versions ever measured on the criterion, this one included."""
     sentinel_noise: float | None = None
+    text_slices: Sequence[str] = ()
+    """The slice columns that hold item text, which no reason may quote."""
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,10 @@ def none_failed(grounds: Grounds) -> Iterator[Requirement]:
     labelled = [part for part in grounds.within if part.support.labelled]
     if not labelled:
         return
-    alpha = REPORTED_ALPHA / len(labelled)
+    alpha, texts = REPORTED_ALPHA / len(labelled), grounds.context.text_slices
     tested = Limits(false_pass=grounds.limits.false_pass, agreement=grounds.limits.agreement)
     failed = [
-        (bound.faults[0].lower(alpha) - bound.faults[1], f"on {slice_name(part.slice)} {bound.describe()}")
+        (bound.faults[0].lower(alpha) - bound.faults[1], f"on {slice_name(part.slice, texts)} {bound.describe()}")
         for part in labelled
         for bound in bounds(part, tested)
         if bound.faults and bound.status(alpha, alpha) == "failed"
@@ -31,7 +31,7 @@ def all_qualified(grounds: Grounds) -> Iterator[Requirement]:
     if not short:
         return
     refused = [part for part in short if part.supports["release_blocking"] == "not_qualified"]
-    named = ", ".join(slice_name(part.slice) for part in (refused or short)[:3])
+    named = ", ".join(dict.fromkeys(slice_name(p.slice, grounds.context.text_slices) for p in (refused or short)[:3]))
     reason = f"{counted(len(short), 'slice')} must qualify on evidence of their own, such as {named}"
     requirement = finding("failed" if refused else "undecided", reason)
     needs = [_spread(part, grounds.figures) for part in short]

@@ -19,6 +19,7 @@ from requal.measures.measure import measure
 from requal.readers.names import loose
 from requal.readers.selection import ItemUnit, Selection
 from requal.records.audit import Audit
+from requal.records.text_slices import text_columns
 from requal.report.answers import explained
 from requal.scale import Scale
 from requal.stats.looks import FREE_TRIES
@@ -99,10 +100,14 @@ def compare(
 
     policy = Policy.default()
     labellers = {group.criterion: group for group in metrics.labellers}
-    known = {(f.judge, f.criterion): JudgeContext(labellers=labellers.get(f.criterion)) for f in metrics.figures}
+    texts = text_columns((part.slice for part in metrics.figures), [name for name in (text, id) if name])
+    known = {
+        (f.judge, f.criterion): JudgeContext(labellers=labellers.get(f.criterion), text_slices=texts)
+        for f in metrics.figures
+    }
     results = Decider(policy).decide(metrics.figures, known)
     notes = [*_notes(layout, scale, len({result.judge for result in results})), *cluster_notes]
-    audit = Audit(name=path.name, results=results, notes=notes, **metrics.findings)
+    audit = Audit(name=path.name, results=results, notes=notes, text_slices=texts, **metrics.findings)
     audit.files = [file.name for file in (path, labels_path) if file]
     return explained(audit.redacted() if public else audit, policy)
 
