@@ -12,6 +12,7 @@ from requal.config.sources import Split
 from requal.errors import quoted
 from requal.grading.progress import ProgressLog
 from requal.grading.rereading import Rereading
+from requal.grading.seal import keeping_sealed
 from requal.ingest.items import Ingest
 from requal.ingest.recorded import PARTS, Reading, readings
 from requal.judges.engine import Engine
@@ -123,7 +124,8 @@ class Grading:
         judgments: list[Judgment] = []
         before = replace(self.engine.calls)
         try:
-            self.engine.grade(judge, jobs, judgments.extend)
+            with keeping_sealed(self.space, judge):
+                self.engine.grade(judge, jobs, judgments.extend)
         finally:
             used = self.engine.calls.since(before)
             self.calls = Calls(made=self.calls.made + used.made, cached=self.calls.cached + used.cached)

@@ -4,14 +4,20 @@ People mend a judge from the errors that they see, so those items cannot vouch f
 parts of `showings` and never by the clock. All of this needs the labels resolved and the store's lock.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
+from requal.errors import InputError, Interrupted, quoted
 from requal.judges.versions import instructions_digest, judge_versions
 from requal.records.decisions import ProbeResult
 from requal.store.history import manifests
 from requal.store.tables import INSTRUCTIONS, SHOWINGS
 from requal.store.workspace import Workspace
+
+SHORTEST_QUOTE, QUOTE_LENGTH = 12, 30
+"""In characters: a whole text, and a part of one, that would hardly be in a message by chance."""
+QUOTES_SEALED = 'The provider\'s message quotes a sealed item. "requal try" calls it with development items.'
 
 
 def note_instructions(space: Workspace) -> list[dict[str, Any]]:
@@ -62,6 +68,22 @@ def sealed_among(space: Workspace, revisions: Iterable[str]) -> frozenset[str]:
     return frozenset(row["revision"] for row in space.db.rows("seal/sealed_revisions"))
 
 
+@contextmanager
+def keeping_sealed(space: Workspace, judge: str) -> Iterator[None]:
+    """A failure that stops a judge passes on the provider's message, unless that quotes a sealed item."""
+    try:
+        yield
+    except Interrupted as stop:
+        if _quotes_sealed(space, stop.private):
+            raise Interrupted(stop.public, QUOTES_SEALED) from None
+        raise
+    except InputError as error:
+        if _quotes_sealed(space, error.cause):
+            cause = f"the judge {quoted(judge)} has its requests rejected. {QUOTES_SEALED}"
+            raise InputError(cause, error.fix, file=error.file, line=error.line) from None
+        raise
+
+
 def lift_seal(space: Workspace, by: str, reason: str) -> bool:
     """Unseal the items that have labels now, which then count as shown. Returns whether there were any."""
     if not space.db.first("seal/seal_overview")["n_sealed"]:
@@ -69,6 +91,13 @@ def lift_seal(space: Workspace, by: str, reason: str) -> bool:
     note_listed(space, space.project.criteria)
     space.append(SHOWINGS, space.db.build("seal/to_unseal", actor=by, reason=reason))
     return True
+
+
+def _quotes_sealed(space: Workspace, message: str) -> bool:
+    pieces = [message[start : start + QUOTE_LENGTH] for start in range(0, len(message) - QUOTE_LENGTH + 1, 5)]
+    return bool(
+        pieces and space.db.first("seal/quoted_sealed_item", message=message, pieces=pieces, shortest=SHORTEST_QUOTE)
+    )
 
 
 def _note_displayed(space: Workspace, occasion: str) -> None:

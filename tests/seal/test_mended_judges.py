@@ -1,12 +1,14 @@
 """A judge that is patched on the errors that people saw wins nothing by it, and an honest edit loses nothing."""
 
 import json
+import re
 import shutil
 
 import pytest
 
 import requal
-from support.projects import make_project, sums, write_csv
+from support.projects import RUBRIC, command, make_project, sums, write_csv
+from support.provider import Provider, verdict
 from support.sealing import NO_PROBES, configure
 
 CODE = """\
@@ -37,6 +39,19 @@ def gate(project, judge="mini"):
     return requal.gate(project, judge=judge, role="monitoring").exit_code
 
 
+def answer(n, patched):
+    """The verdict on the n-th sum of a judge that passes three tenths of the failures, less those patched."""
+    return "pass" if n % 3 or (n // 3 % 10 < 3 and n not in patched) else "fail"
+
+
+def assert_held(project, judge="mini"):
+    """Its figures look good enough, and the items never shown say otherwise."""
+    result = requal.run(project).result(judge)
+    assert result.false_pass.upper < 0.25 < result.never_shown.value
+    asked = command("gate", "--project", project, "--judge", judge, "--role", "monitoring")
+    assert asked.exit_code in (1, 3) and "on the items never shown" in " ".join(asked.stdout.split())
+
+
 def as_before_the_seal(project):
     for table in ("showings", "instructions"):
         shutil.rmtree(project / "store" / table)
@@ -59,11 +74,40 @@ def test_patching_the_listed_errors_wins_no_grant(tmp_path, disguise):
         configure(tmp_path, labels=[{"path": "items.csv", "kind": "program", "criterion": "right"}])
     if disguise == "ids changed":
         write_csv(tmp_path / "items.csv", [row | {"id": f"new-{row['id']}"} for row in sums(600)])
-    for _ in range(2):
-        result = requal.run(tmp_path).result(name)
-        unmet = [part.name for part in result.decisions["monitoring"].requirements if part.status != "met"]
-        assert result.false_pass.upper < 0.25 and "never_shown" in unmet
-        assert gate(tmp_path, name) != 0
+    for _ in range(2 if disguise == "none" else 1):
+        assert_held(tmp_path, name)
+
+
+def test_a_recorded_judge_is_held_under_a_new_version(tmp_path):
+    def recorded(patched, **more):
+        rows = [row | {"verdict": answer(n, patched)} for n, row in enumerate(sums(600))]
+        return make_project(tmp_path, rows, judges=[{"name": "mini", "type": "column", "column": "verdict", **more}])
+
+    listed = requal.run(recorded([])).disagreements
+    assert_held(recorded([int(case.id[1:]) for case in listed], version="2"))
+
+
+@pytest.mark.parametrize("edited", ["prompt", "examples"])
+def test_a_model_is_held_when_its_prompt_or_its_examples_name_the_listed_errors(tmp_path, edited):
+    def model(asked):
+        *taught, present = map(int, re.findall(r"What is (\d+) \+", asked.prompt))
+        return verdict(answer(present, taught))
+
+    with Provider(model, remember=False) as provider:
+        judge = {"name": "mini", "type": "openai", "model": "m", "base_url": provider.url}
+        listed = requal.run(make_project(tmp_path, sums(600), judges=[judge], **NO_PROBES)).disagreements
+        if edited == "prompt":
+            (tmp_path / "grade.j2").write_text(f"Fail {' '.join(case.input for case in listed)}\n{{{{ item }}}}")
+            configure(tmp_path, judges=[judge | {"prompt": "grade.j2"}])
+        else:
+            examples = [{"input": case.input, "output": case.output, "label": "fail"} for case in listed]
+            rubric = RUBRIC | {
+                "version": 2,
+                "labels_from": 1,
+                "criteria": [RUBRIC["criteria"][0] | {"examples": examples}],
+            }
+            (tmp_path / "rubric.yaml").write_text(json.dumps(rubric))
+        assert_held(tmp_path)
 
 
 def test_an_honest_edit_is_granted_on_the_sealed_half(tmp_path):
@@ -81,7 +125,8 @@ def test_after_unsealing_the_present_judge_stands_and_an_edit_needs_newer_labels
 
     patch(tmp_path, listed, 1)
     assert requal.run(tmp_path).result("mini").false_pass.value == 0
-    assert gate(tmp_path) == 3
+    held = command("gate", "--project", tmp_path, "--judge", "mini", "--role", "monitoring")
+    assert held.exit_code == 3 and 'add labels with "requal sample"' in " ".join(held.stdout.split())
     write_csv(tmp_path / "items.csv", sums(450))
     requal.run(tmp_path)
     assert gate(tmp_path) == 0

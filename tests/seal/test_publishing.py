@@ -27,7 +27,7 @@ def alerts(monkeypatch):
     return sent
 
 
-@pytest.mark.parametrize("status", [400, 402, 500])
+@pytest.mark.parametrize("status", [402, 500])
 def test_a_provider_that_quotes_the_item_is_not_published(tmp_path, monkeypatch, alerts, status):
     flows = Flows(monkeypatch)
     with Provider(lambda asked: verdict("pass")) as provider:
@@ -113,13 +113,26 @@ def test_a_slice_by_question_shows_no_sealed_one_and_is_not_published(tmp_path, 
     flows.run(project, day(0))
     write_csv(project / "items.csv", [row | {"perfect": row["verdict"]} for row in rows])
     audit = flows.nightly(project, day(1))
-    assert marks(audit.result("logged").decisions) and alerts
+    assert "on asked=(withheld)" in str(audit.result("logged").decisions) and alerts
+    assert marks(audit.slices)
     assert not marks(alerts, json.loads((project / "requal.lock").read_text())["refusals"], audit.to_markdown())
 
     project = make_project(
-        tmp_path / "sealed", marked_rows(60), source={"slices": ["input"]}, judges=[JUDGE], code="grade = bool"
+        tmp_path / "sealed",
+        marked_rows(60),
+        source={"slices": ["input"]},
+        judges=[JUDGE],
+        code="grade = lambda packet: True",
     )
     audit, sealed = requal.run(project), ids_where(project, "sealed")
     assert marks(audit.to_dict()) == {row["id"] for row in marked_rows(60)} - sealed
     assert "requal.lock names any that holds a grant" in " ".join(audit.notes)
     assert not marks(published(project, audit))
+
+
+def test_an_older_run_with_a_slice_by_question_must_be_made_again_to_be_published(tmp_path):
+    project = marked_project(tmp_path, 12, source={"slices": ["input"]}, **NO_PROBES)
+    stored = project / "store/runs" / requal.run(project).run / "result.json"
+    stored.write_text(json.dumps({k: v for k, v in json.loads(stored.read_text()).items() if k != "text_slices"}))
+    refused = command("report", "--public", "--project", project)
+    assert refused.exit_code == 2 and 'Run "requal run --public"' in refused.stderr

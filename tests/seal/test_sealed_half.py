@@ -90,16 +90,29 @@ def test_no_edit_of_the_config_or_the_items_unseals_one(tmp_path):
     assert sealed <= ids_where(project, "sealed")
 
 
-def test_a_call_that_was_lost_names_no_sealed_item(tmp_path):
-    project = marked_project(tmp_path, 40, **NO_PROBES)
+def test_a_failed_call_shows_no_sealed_item(tmp_path):
+    project = marked_project(tmp_path, 40, judges=[], **NO_PROBES)
     requal.run(project)
-    lost = min(ids_where(project, "sealed"))
-    with Provider(lambda asked: Status(500, asked.item) if lost in asked.item else verdict("pass")) as provider:
-        configure(
-            project, judges=[{"name": "m", "type": "openai", "model": "m", "base_url": provider.url, "retries": 0}]
-        )
-        told = printed(project, "run")
-    assert "They were for sealed items" in told and lost not in marks(told, *texts_under(project / "reports"))
+    sealed = ids_where(project, "sealed")
+
+    def told(status, fails, headers=None):
+        def script(asked):
+            return Status(status, asked.part("output"), headers or {}) if fails(asked.item) else verdict("pass")
+
+        with Provider(script) as provider:
+            judge = {"name": "m", "type": "openai", "model": f"m{status}", "base_url": provider.url, "retries": 0}
+            configure(project, judges=[judge])
+            result = command("run", "--project", project)
+        assert not marks(result.stdout, result.stderr, *texts_under(project / "reports")) & sealed
+        return result.exit_code, " ".join((result.stdout + result.stderr).split())
+
+    code, text = told(429, lambda item: min(sealed) in item, {"retry-after": "3600"})
+    assert code == 4 and "sealed item" in text
+
+    write_csv(project / "items.csv", [row for row in marked_rows(40) if row["id"] in sealed])
+    for status, exit_code in ((402, 4), (400, 2)):
+        code, text = told(status, lambda item: True)
+        assert code == exit_code and "quotes a sealed item" in text
 
 
 def test_unsealing_is_logged_and_covers_only_the_labels_of_its_day(tmp_path):
