@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint check-label-studio check-metric-libraries check-model probe-model bench probe-simulation grant-simulation pin
+.PHONY: demo test lint check-label-studio check-metric-libraries trace-fixtures check-model probe-model bench probe-simulation grant-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -37,6 +37,15 @@ check-metric-libraries: $(READY)
 		autoevals deepeval mlflow-skinny ragas 'langchain-community<0.4.2'
 	ALL_METRIC_LIBRARIES=1 $(LIBRARIES)/bin/python -m pytest -q --noconftest tests/judges/test_metric_libraries.py
 
+# Not part of CI: it installs the tracing libraries and a Phoenix server, in an environment of their own.
+TRACERS ?= build/tracers
+trace-fixtures: $(READY)
+	test -d $(TRACERS) || $(BIN)/uv venv -q --python $(BIN)/python $(TRACERS)
+	$(BIN)/uv pip install -q --python $(TRACERS)/bin/python openai opentelemetry-util-genai arize-phoenix \
+		openinference-instrumentation-openai mlflow-skinny langfuse langsmith langchain-core
+	for maker in tests/fixtures/traces/make_*.py; do $(TRACERS)/bin/python $$maker || exit; done
+	$(BIN)/pytest -q tests/traces
+
 # Not part of CI: a live model grades 120 answers over both protocols.
 NQ301 ?= ../shared/data/nq301/nq301.csv
 BASE_URL ?= http://127.0.0.1:8080/v1
@@ -53,6 +62,7 @@ bench: $(READY)
 	$(BIN)/python benchmarks/comparing.py --nq301 $(NQ301)
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/pipeline.py
+	$(BIN)/python benchmarks/traces.py
 
 probe-simulation: $(READY)
 	PROBE_TRIALS=160 $(BIN)/pytest -q -s tests/probes/test_chance.py

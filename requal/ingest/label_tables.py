@@ -66,7 +66,7 @@ class LabelTables:
             return table
         selection = source_selection(self._project, sources[0])
         fields = {"id": "id"} | item_columns(sources[0], selection.files[0], selection)
-        key = {name: fields[name] for name in ("id", "system", "epoch") if name in fields}
+        key = {name: column for name, column in fields.items() if name in ("id", "system", "epoch")}
         return without_filtered_out(table, key, selection, sources[0].encoding)
 
     def _feedback_column(self, file: Path) -> str | None:
@@ -85,7 +85,7 @@ class LabelTables:
         """An item without feedback keeps one row, whose blank withdraws what was said of it before."""
         source, nameless = self._source, self._source.annotator or column
         given = feedback_in(file, column, self._selection, source.encoding)
-        rows = [(at, answer) for at, answers in enumerate(given) for answer in answers or [None]]
+        rows = [(at, answer) for at, answers in enumerate(given) for answer in answers or (None,)]
         answers = [answer for _, answer in rows]
         stated = {
             "label_0": pa.array([answer and answer.value for answer in answers], pa.string()),

@@ -42,8 +42,8 @@ def common_parts(message: Mapping[str, Any], parts: list[Any]) -> Iterator[Any]:
     last_search = next(filter(_is_search, reversed(parts)), None)
     for part in parts:
         kind = part.get("type") if type(part) is dict else None
-        if part is last_search is not None and (cited := _cited_pages(parts)):
-            yield from _search_with_pages(part, cited)
+        if last_search is not None and part is last_search and (cited := _cited_pages(parts)):
+            yield from _search_with_pages(last_search, cited)
         elif kind in _CALLS:
             if _call_id(part) not in listed:
                 yield _call_part(part)
@@ -118,7 +118,7 @@ def _responses_item(kind: str, item: Mapping[str, Any]) -> dict[str, Any]:
         return {"role": "user", "content": [_result(item.get("call_id", ""), output)]}
     if kind == "function_call":
         return {"role": "assistant", "function_call": item}
-    arguments = next((item[key] for key in _ARGUMENT_KEYS if item.get(key)), {})
+    arguments: Any = next((item[key] for key in _ARGUMENT_KEYS if item.get(key)), {})
     sources = None
     if kind == "web_search_call" and type(arguments) is dict:
         sources = arguments.get("sources")

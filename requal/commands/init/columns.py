@@ -55,10 +55,9 @@ class ColumnProfile:
     @cached_property
     def counts(self) -> dict[str, int]:
         """How often each value occurs. Empty if there are many different ones."""
-        counted = self.values.value_counts() if len(self.distinct) <= MOST_WORDS else ()
-        return (
-            {each["values"]: each["counts"] for each in counted.to_pylist()} if 0 < len(counted) <= MOST_WORDS else {}
-        )
+        if len(self.distinct) > MOST_WORDS or len(counted := self.values.value_counts()) > MOST_WORDS:
+            return {}
+        return {each["values"]: each["counts"] for each in counted.to_pylist()}
 
     @property
     def word(self) -> str:

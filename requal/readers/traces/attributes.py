@@ -35,8 +35,10 @@ _FIELDS = {
 _PLACES = {key: (field, rank) for field, keys in _FIELDS.items() for rank, key in enumerate(keys)}
 _NO_RANK = len(_PLACES)
 _LISTED = tuple(f"{name}." for name in LISTS)
-_BULKY = ("llm.tools", "llm.invocation", "llm.prompt", "embedding.", "reranker.", "tool.", "gen_ai.tool.", "mlflow.")
-_BULKY += ("input.mime", "output.mime")
+_BULKY = (
+    *("llm.tools", "llm.invocation", "llm.prompt", "embedding.", "reranker.", "tool.", "gen_ai.tool.", "mlflow."),
+    *("input.mime", "output.mime"),
+)
 _ORIGINS: dict[str, ScoreOrigin] = {"HUMAN": "human", "LLM": "llm", "CODE": "code"}
 
 

@@ -15,8 +15,10 @@ _QUESTIONS = (
     *("question", "query", "input", "user_input", "user_query", "user_message", "user_prompt", "prompt", "message"),
     *("input_text", "instruction", "request", "inputs"),
 )
-_ANSWERS = ("answer", "final_answer", "final_output", "output", "output_text", "response", "result", "completion")
-_ANSWERS += ("reply", "generation", "message", "content", "text")
+_ANSWERS = (
+    *("answer", "final_answer", "final_output", "output", "output_text", "response", "result", "completion"),
+    *("reply", "generation", "message", "content", "text"),
+)
 _CONTEXTS = ("context", "contexts", "documents", "source_documents", "retrieved_contexts", "docs")
 _DOCUMENT_TEXTS = ("page_content", "pageContent", "content", "text")
 _DOCUMENT_HOLDERS = (*_CONTEXTS, "document", "output", "results", "nodes", "node", "kwargs", "matches")

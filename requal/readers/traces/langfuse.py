@@ -13,6 +13,7 @@ from requal.readers.traces.spans import (
     first_of,
     opened,
     required_id,
+    score_time,
     seconds,
 )
 
@@ -90,15 +91,17 @@ def _score(record: JsonRecord) -> Iterator[AttachedScore]:
     elif subject.get("kind") == "observation":
         trace, span = subject.get("traceId"), subject["id"]
     if (trace or span) and first_of(record, "dataType", "data_type") not in ("CORRECTION", "TEXT"):
+        origin = _ORIGINS.get(str(record.get("source")), "unknown")
+        created = first_of(record, "createdAt", "created_at", "timestamp")
         yield AttachedScore(
             trace,
             span,
             record["name"],
-            _ORIGINS.get(str(record.get("source")), "unknown"),
+            origin,
             first_of(record, "stringValue", "string_value", "value"),
             reason=record.get("comment"),
             author=first_of(record, "authorUserId", "author_user_id"),
-            time=seconds(first_of(record, "updatedAt", "updated_at", "timestamp")),
+            time=score_time(origin, created, first_of(record, "updatedAt", "updated_at")),
         )
 
 

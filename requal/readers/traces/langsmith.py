@@ -13,6 +13,7 @@ from requal.readers.traces.spans import (
     first_of,
     opened,
     required_id,
+    score_time,
     seconds,
 )
 
@@ -61,16 +62,17 @@ def _is_feedback(record: JsonRecord) -> bool:
 def _feedback(record: JsonRecord) -> Iterator[AttachedScore]:
     source, word, number = as_object(record.get("feedback_source")), first_of(record, "value"), record.get("score")
     value, number = (word, number) if type(word) is str or number is None else (number, None)
+    origin = _ORIGINS.get(str(source.get("type")).lower(), "unknown")
     score = AttachedScore(
         record.get("trace_id") or None,
         record["run_id"],
         record["key"],
-        _ORIGINS.get(str(source.get("type")).lower(), "unknown"),
+        origin,
         value,
         number,
         record.get("comment"),
         first_of(source, "user_name", "user_id"),
-        seconds(record.get("created_at")),
+        score_time(origin, record.get("created_at"), record.get("modified_at")),
     )
     if not score.span:  # feedback on a whole experiment
         return

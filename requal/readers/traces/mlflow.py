@@ -15,6 +15,7 @@ from requal.readers.traces.spans import (
     first_of,
     hex_id,
     required_id,
+    score_time,
     seconds,
 )
 
@@ -75,7 +76,7 @@ def _assessment(record: JsonRecord) -> Iterator[AttachedScore]:
         as_object(expectation.get("serialized_value")).get("value", value),
         reason=record.get("rationale"),
         author=source.get("source_id"),
-        time=seconds(first_of(record, "last_update_time" if origin == "human" else "create_time", "create_time")),
+        time=score_time(origin, record.get("create_time"), record.get("last_update_time")),
         is_correction=bool(record.get("overrides")),
     )
 

@@ -32,14 +32,14 @@ def _spans(record: JsonRecord) -> Iterator[Span | AttachedScore]:
         for each in fields.get("events") or ():
             details = _pairs(each.get("attributes"))
             is_about_another = details.get(RESPONSE_ID) not in (None, attributes.get(RESPONSE_ID))
-            about = (None, details[RESPONSE_ID]) if is_about_another else (span.trace, span.id)
-            yield from event(each.get("name"), *about, details, seconds(each.get("timeUnixNano")))
+            trace, subject = (None, details[RESPONSE_ID]) if is_about_another else (span.trace, span.id)
+            yield from event(each.get("name"), trace, subject, details, seconds(each.get("timeUnixNano")))
     for _, log in _entries(record, "resourceLogs", "scopeLogs", "logRecords"):
         details, body = _pairs(log.get("attributes")), opened(_value(log.get("body") or {}))
-        about = hex_id(log.get("traceId")), hex_id(log.get("spanId")) or details.get(RESPONSE_ID)
+        trace, subject = hex_id(log.get("traceId")), hex_id(log.get("spanId")) or details.get(RESPONSE_ID)
         time = seconds(first_of(log, "timeUnixNano", "observedTimeUnixNano"))
         details |= body if type(body) is dict else {}
-        yield from event(log.get("eventName") or details.get("event.name"), *about, details, time)
+        yield from event(log.get("eventName") or details.get("event.name"), trace, subject, details, time)
 
 
 def event(

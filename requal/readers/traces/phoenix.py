@@ -19,6 +19,7 @@ from requal.readers.traces.spans import (
     hex_id,
     opened,
     required_id,
+    score_time,
     seconds,
 )
 
@@ -93,7 +94,7 @@ def _annotation(record: JsonRecord) -> Iterator[AttachedScore]:
     span = hex_id(first_of(record, "span_id", "context.span_id"))
     if "document_position" not in record:  # which rates one retrieved document
         score = annotation(hex_id(record.get("trace_id")), span, fields)
-        yield score._replace(time=seconds(first_of(record, "updated_at", "created_at")))
+        yield score._replace(time=score_time(score.origin, record.get("created_at"), record.get("updated_at")))
 
 
 _ADVICE = "Unset OPENINFERENCE_HIDE_INPUTS and OPENINFERENCE_HIDE_OUTPUTS, and export the spans with their attributes."

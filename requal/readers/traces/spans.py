@@ -128,6 +128,11 @@ def hex_id(value: str | None) -> str | None:
     return base64.b64decode(value, "-_").hex() if value.endswith("=") else value.lower().removeprefix("0x")
 
 
+def score_time(origin: ScoreOrigin, created: Any, changed: Any) -> float | None:
+    """When a verdict could first be seen, or when a person last changed their answer."""
+    return seconds(created or changed if origin in ("llm", "code") else changed or created)
+
+
 def seconds(time: Any) -> float | None:
     """Since 1970, from an ISO time or from a count in any unit. A time without a zone is UTC."""
     if not time:

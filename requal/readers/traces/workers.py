@@ -53,6 +53,7 @@ def _result(file: Path) -> Made:  # type: ignore[type-var]
 
 def _work(file: Path) -> None:
     gc.disable()  # parsed JSON has no cycles, and looking for them among millions of objects is slow
+    outcome: tuple[object, dict[str, object] | None]
     try:
         outcome = (pickle.loads(file.read_bytes())(), None)
     except InputError as error:
