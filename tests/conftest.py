@@ -19,7 +19,7 @@ os.environ["PREFECT_API_URL"] = os.environ.get("TEST_PREFECT_API_URL", "")
 if not os.environ["PREFECT_API_URL"]:
     del os.environ["PREFECT_API_URL"]
 
-SLOWEST_FIRST = ("monitoring", "pipeline", "report", "labelling", "designs", "probes")
+SLOWEST_FIRST = ("monitoring", "pipeline", "authority", "report", "labelling", "designs", "probes")
 
 
 def pytest_collection_modifyitems(items):

@@ -17,6 +17,50 @@ from support.projects import command, make_project, read_csv, sums, write_csv
 FROM_SCRATCH = ["README.md", "docs/first-audit.md", "docs/labelling.md"]
 AFTER_A_RUN = [page for page in PAGES if shown(page) and page not in FROM_SCRATCH]
 
+ANSWER = r"\A(Nothing can be said|No judge can be trusted|\w+ is the best judge)"
+PRINTS = {
+    "compare --judge strong": r"\Astrong is the best judge.*mini supports exploration only; it passes 100% of failures",
+    "compare": r"\ANo judge can be trusted.*mini supports exploration only",
+    "init": r"Made a project in .*my-audit",
+    "run --dry-run": r"grade: [\d,]+ calls.*A run would make [\d,]+ calls",
+    "run": ANSWER + r".*Calls: [\d,]+ made",
+    "nightly": r"\Amini is the best judge.*Calls: 150 made",  # one sentinel, as both judges are one version
+    "backfill": r"There is nothing to regrade",
+    "sample": r"Drew [1-9]\d* more items.*round-\d-\w+\.html",
+    "labels import": r"Read ([1-9]\d*) labels: \1 new",
+    "labels adjudicate": r"adjudicator has [1-9]\d* items to label",
+    "try": r"labelled fail, judged pass",
+    "request": r'"function": "grade".*"output": ',
+    "probe": r"length +within threshold.*injection +within threshold",
+    "status": r"mini +grounded +all items, [^\n]* optimization .*strong +grounded +all items, [^\n]* optimization",
+    "gate": r"\AGranted: mini for monitoring on grounded",
+    "approve": r"strong +grounded +all items +release_blocking",
+    "revoke": r"mini +grounded +all items +diagnostic .*ada revoked it",
+    "unseal": r"Unsealed [1-9]\d* labelled items",
+    "score --min-pass": r"\APassed: .*all +60 +100% ",
+    "score --acceptance": r"mini graded ([1-9]\d*) on grounded.*all +\1 +[67]\d",
+    "score": r"mini graded 60 on grounded.*all +60 +100% ",
+    "schema": r'\A{\s+"\$schema": .*"properties"',
+    "report --markdown": r"\A## Judge audit: sums.*\| mini \| \*\*release blocking",
+    "report": r"Report of run 00001-.*report\.html",
+    "sql tables": r"\nitems +\n.*\njudgments +\n",
+    "sql false_pass": r"mini +0 +0\.0[12]",
+    "sql agreement": r"mini +tr +1",
+    "sql rationale": r"\Ajudge +id +rationale\s+─+\s*\Z",
+    "export --out": r"labels\.xlsx: [1-9]\d\d rows",
+    "export": r"items\.parquet: ([1-9]\d\d) rows.*labels\.parquet: \1 rows",
+}
+"""What a command must print, by the first entry all of whose words it has. A new command in the manual needs one."""
+
+
+def check_output(words, printed):
+    has = set(re.findall(r"[\w-]+", " ".join(words)))
+    patterns = [pattern for key, pattern in PRINTS.items() if key.split()[0] == words[0] and set(key.split()) <= has]
+    assert patterns, f"Say in PRINTS what requal {shlex.join(words)} prints."
+    assert re.search(patterns[0], printed, re.DOTALL), f"requal {shlex.join(words)}\n{printed}"
+    for written in re.findall(r"\S+\.(?:html|xlsx|parquet)\b", printed):
+        assert Path(written).stat().st_size
+
 
 def fill_in(file, lenient):
     """Play the labeller, by the ledger, for the packet that an import names."""
@@ -40,6 +84,7 @@ def follow(lines, monkeypatch):
                 fill_in(words[2], lenient="second" in words[2])
             result = command(*words)
             assert result.exit_code == 0, f"requal {shlex.join(words)}\n{result.output}"
+            check_output(words, result.stdout)
 
 
 def write_results():
@@ -63,6 +108,7 @@ def audited(tmp_path_factory):
     folder = make_project(
         tmp_path_factory.mktemp("manual") / "project",
         sums(600),
+        source={"slices": ["language"]},
         rubric={"name": "sums", "criteria": [{"id": "grounded", "question": "Is the sum right?"}]},
         judges=[{"name": name, "type": "python", "function": "judges:adder"} for name in ("mini", "strong")],
         splits={"qualification": 0.9, "acceptance": 0.1},
