@@ -17,8 +17,8 @@ from requal.deployments.definitions import deployments
 from requal.deployments.watcher import Watcher
 from requal.errors import InputError, Interrupted
 from requal.flows.own_server import HOST, START_SECONDS, starting
-from requal.flows.processes import Process, child
 from requal.flows.server import bypass_proxy, connected, named_server
+from requal.processes import Process, child
 from requal.tasks.events import emit_changes
 
 WATCH_SECONDS = 2

@@ -15,7 +15,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from requal.errors import Interrupted, quoted
-from requal.flows.processes import child
+from requal.processes import child
 
 HOST = "127.0.0.1"
 START_SECONDS = 120

@@ -178,7 +178,7 @@ def test_it_stops_cleanly(served):
 
 def test_a_child_ends_when_its_parent_is_killed(tmp_path):
     script = (
-        "import os, time\nfrom requal.flows.processes import child\n"
+        "import os, time\nfrom requal.processes import child\n"
         "with child(['-c', 'import os; os.system(\"sleep 60\")'], os.environ): time.sleep(60)"
     )
     with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path) as parent:

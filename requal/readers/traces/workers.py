@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from requal.errors import InputError, Interrupted
+from requal.processes import child
 
 Made = TypeVar("Made")
 _MOST = 4
@@ -33,13 +34,11 @@ def results_of(jobs: Sequence[Callable[[], Made]], folder: Path) -> list[Made]:
         children = []
         for job, file in zip(jobs, files, strict=True):
             file.write_bytes(pickle.dumps(job))
-            command = [sys.executable, "-P", "-m", __name__, str(file)]
-            children.append(stack.enter_context(subprocess.Popen(command, stderr=subprocess.PIPE, text=True)))
-            stack.callback(children[-1].kill)
-        for child in children:
-            complaint = child.communicate()[1].strip().rpartition("\n")[2]
-            if child.returncode:
-                raise Interrupted(f"reading the traces stopped, with status {child.returncode}.\nRun again.", complaint)
+            children.append(stack.enter_context(child(["-m", __name__, str(file)], os.environ, stderr=subprocess.PIPE)))
+        for worker in children:
+            complaint = worker.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
+            if status := worker.returncode:
+                raise Interrupted(f"reading the traces stopped, with status {status}.\nRun again.", complaint)
     return [_result(file) for file in files]
 
 

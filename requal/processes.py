@@ -13,12 +13,12 @@ Stream = int | IO[bytes]
 WATCHDOG = """
 import contextlib, os, signal, sys, time
 child = int(sys.argv[1])
-sys.stdin.read()
-with contextlib.suppress(OSError):
-    os.kill(child, signal.SIGTERM)
-    for _ in range(10 * int(sys.argv[2]) if os.name == "posix" else 0):
-        time.sleep(0.1)
-        os.kill(child, 0)
+if not sys.stdin.read():
+    with contextlib.suppress(OSError):
+        os.kill(child, signal.SIGTERM)
+        for _ in range(10 * int(sys.argv[2]) if os.name == "posix" else 0):
+            time.sleep(0.1)
+            os.kill(child, 0)
 with contextlib.suppress(OSError, AttributeError):
     os.killpg(child, signal.SIGKILL)
 """
@@ -41,5 +41,7 @@ def child(
                 yield process
             finally:
                 assert watchdog.stdin is not None
+                if process.returncode is not None:  # Its number may be another process's by now.
+                    watchdog.stdin.write(b"ended")
                 watchdog.stdin.close()
                 process.wait()
