@@ -40,6 +40,13 @@ def test_where_no_mark_ends_the_reasoning_a_draft_in_it_is_still_not_taken(famil
         assert outcome(UNMARKED[family].format(thought, answer), regex=regex) != "pass"
 
 
+@pytest.mark.parametrize("answer", ["Fail. The year is wrong.", "**Fail**\n\nWrong year.", "Incorrect: it was 1901."])
+@pytest.mark.parametrize(("regex", "draft"), [(None, '{"label":"pass"}'), (GRADE, "GRADE: C")])
+def test_an_answer_that_is_run_on_to_the_reasoning_may_give_its_label_first(regex, draft, answer):
+    assert outcome(f"I might say {draft} but it is off.{answer}", regex=regex).startswith("ambiguous")
+    assert outcome(f"{draft} Is anything amiss? No. See notes.fail.txt for others", regex=regex) == "pass"
+
+
 @pytest.mark.parametrize(
     ("reply", "regex", "expected"),
     [

@@ -9,7 +9,7 @@ from typing import Any
 from requal.errors import quoted
 from requal.judges.parsing.mentions import MAX_MENTIONS, QUOTED, Asked, Mention, Span
 from requal.judges.parsing.quotes import Graded, visible
-from requal.judges.parsing.reasoning import OBJECT_START, last_word
+from requal.judges.parsing.reasoning import OBJECT_START, last_word, run_on_words
 from requal.judges.reading import Said, Unreadable
 
 _BARE_LABEL = re.compile(r"[\s*_`\"']{0,20}(-?\w[\w .-]{0,40}?)[\s*_`\"'.!]{0,20}")
@@ -78,6 +78,9 @@ def _corrections(prose: str, asked: Asked, key: str) -> Iterator[Mention]:
             yield Mention(
                 match["label"], match.start(), asked.graded.holds(match[0].removeprefix(match["whose"] or ""))
             )
+    for opening in run_on_words(prose):
+        if asked.meaning(opening[1]):
+            yield Mention(opening[1], opening.start(), asked.graded.holds(opening[1]))
     end = len(prose.rstrip())
     start = max(prose.rfind(mark, 0, end) for mark in "\n>") + 1
     bare = _BARE_LABEL.fullmatch(prose[start:end].strip())

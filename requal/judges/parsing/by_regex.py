@@ -8,7 +8,7 @@ from itertools import islice
 from requal.errors import quoted
 from requal.judges.parsing.mentions import MAX_MENTIONS, QUOTED, Asked, Mention
 from requal.judges.parsing.quotes import letters, visible
-from requal.judges.parsing.reasoning import last_word
+from requal.judges.parsing.reasoning import last_word, run_on_words
 from requal.judges.parsing.whole_labels import before, is_word, whole_label
 from requal.judges.reading import Said, Unreadable
 
@@ -82,10 +82,11 @@ def _missed(last: re.Match[str], group: int, asked: Asked) -> Iterator[Mention]:
 
 
 def _run_on(last: re.Match[str], asked: Asked) -> Iterator[Mention]:
-    """A label that ends the reply alone. What the pattern found may then be from reasoning whose marks were dropped."""
-    rest = last.string[last.end() :].rstrip().rpartition("\n")[2]
-    if (word := last_word(rest)) and asked.meaning(word):
-        yield Mention(word, len(last.string), in_graded=False)
+    """A later label that stands alone. What the pattern found may then be from reasoning whose marks were dropped."""
+    rest = last.string[last.end() :].rstrip()
+    for word in (last_word(rest.rpartition("\n")[2]), *(opening[1] for opening in run_on_words(rest))):
+        if word and asked.meaning(word):
+            yield Mention(word, len(last.string), in_graded=False)
 
 
 def _corrections(last: re.Match[str], group: int, asked: Asked) -> Iterator[Mention]:

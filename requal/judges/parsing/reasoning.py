@@ -6,6 +6,7 @@ between them: gpt-oss then writes "analysis...assistantfinal...", and Gemma "tho
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -34,6 +35,7 @@ _TAG = re.compile(f"{'|'.join(_OPENS)}|(?P<closes>{'|'.join(_CLOSES)})", re.IGNO
 _BARE_OPENING = re.compile(r"\s*thought\n")
 _SEAM = re.compile(r"(?<=[a-z)\"'*][.!?])(?=[A-Z*`#\[{])")
 """A sentence that starts with no space before it, as where a token was dropped."""
+_RUN_ON_WORD = re.compile(r"(?<=[a-z)\"'*][.!?])[*_`]{0,3}([A-Za-z]{2,40})[*_`]{0,3}(?:[.!:,](?=\s)| ?[-\u2014] | *\n)")
 _LAST_WORD = re.compile(
     r"(?:\n|(?<=[^\W\d])[.!?]|[>\]▷]|assistantfinal)[ *_`\"']{0,6}(-?\w[\w-]{0,40})[ *_`\"'.!]{0,6}\Z"
 )
@@ -79,6 +81,11 @@ def last_word(text: str) -> str | None:
     """A word that ends the reply alone: on its own line, after a tag, or run on to the end of a sentence."""
     word = _LAST_WORD.search(text.rstrip()[-_NEAR:])
     return word[1] if word else None
+
+
+def run_on_words(text: str) -> Iterator[re.Match[str]]:
+    """Words that open an answer alone, just where a token was dropped: the "Fail" of "but no.Fail. It is wrong"."""
+    return islice(_RUN_ON_WORD.finditer(text), _MAX_OBJECTS)
 
 
 def _less_end_of_turn(text: str) -> str:
