@@ -5,6 +5,15 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+_BLANKS: dict[str, dict[str, Any]] = {
+    "input": {"input": ""},
+    "output": {"output": "", "output_b": None},
+    "context": {"context": None},
+    "reference": {"references": ()},
+    "messages": {"messages": ()},
+    "claims": {"claims": ()},
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Claim:
@@ -43,13 +52,5 @@ class Content:
 
     def only(self, fields: Collection[str]) -> "Content":
         """Without the fields that a criterion does not allow."""
-        blanks: dict[str, dict[str, Any]] = {
-            "input": {"input": ""},
-            "output": {"output": "", "output_b": None},
-            "context": {"context": None},
-            "reference": {"references": ()},
-            "messages": {"messages": ()},
-            "claims": {"claims": ()},
-        }
-        hidden = {key: blank for name in blanks.keys() - set(fields) for key, blank in blanks[name].items()}
-        return replace(self, **hidden) if hidden else self
+        hidden = _BLANKS.keys() - fields
+        return replace(self, **{key: v for name in hidden for key, v in _BLANKS[name].items()}) if hidden else self

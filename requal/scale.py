@@ -67,6 +67,8 @@ class Scale:
 
     def read(self, word: str, values: Mapping[str, str] | None = None) -> str | None:
         """The decision or abstention that `word` means, or None. `values` maps a team's own words first."""
+        if not values and word in self.words:
+            return self.words[word]
         return self.words.get(normal(own_word(word, values)))
 
     def nearest_level(self, rating: float) -> str | None:

@@ -38,6 +38,7 @@ class CalledGrader(Grader):
         super().__init__(project, judge, lock)
         self._broker = broker
         self._groups = {c.id: asked_with(project, judge, c) for c in project.criteria_of(judge)}
+        self._grades_together = any(len(group) > 1 for group in self._groups.values())
 
     @abstractmethod
     def call(self, group: CriterionGroup, packet: Packet, repeat: tuple[int, int]) -> Call:
@@ -87,6 +88,8 @@ class CalledGrader(Grader):
 
     def _grouped(self, question: JudgeQuestion) -> Sequence[CriterionGroup]:
         """The criteria of each call. A judge that grades together is always asked all that it ships with."""
+        if not self._grades_together:
+            return [(criterion,) for criterion in question.criteria]
         given = {criterion.id: criterion for criterion in question.job.criteria}
         groups: dict[str, CriterionGroup] = {}
         for criterion in question.criteria:

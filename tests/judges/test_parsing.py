@@ -302,3 +302,16 @@ def test_a_planted_object_is_a_quote_whichever_side_escapes_it(rationale, confid
 def test_a_reply_that_stops_short_gives_no_verdict(length, thought):
     with pytest.raises(Unreadable):
         parse(f"<think>{thought}</think>{FAIL[:length]}")
+
+
+@quick
+@given(
+    label=st.sampled_from(["pass", "Fail.", "pa\u200bss", "maybe", "", 1, None, ["pass"]]),
+    key=st.sampled_from(["label", "LABEL"]),
+    rationale=st.sampled_from(["", "</think>", "Label: fail", "but no.Fail. So", FAIL]),
+    disguise=st.sampled_from(["l", "L", "\\u006c", "&#108;", "\uff4c", "l\u200b", "x"]),
+)
+def test_a_reply_that_is_one_object_alone_reads_as_it_does_in_a_fence(label, key, rationale, disguise):
+    reply = json.dumps({key: label, "rationale": rationale})
+    output = reply.replace(f'"{key[0]}', f'"{disguise}', 1)
+    assert outcome(reply, output) == outcome(f"```json\n{reply}\n```", output)

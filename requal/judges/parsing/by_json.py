@@ -7,8 +7,9 @@ from itertools import islice
 from typing import Any
 
 from requal.errors import quoted
+from requal.judges.packet import Packet
 from requal.judges.parsing.mentions import MAX_MENTIONS, QUOTED, Asked, Mention, Span
-from requal.judges.parsing.quotes import Graded, visible
+from requal.judges.parsing.quotes import Graded, may_hold, visible
 from requal.judges.parsing.reasoning import OBJECT_START, last_word, run_on_words
 from requal.judges.reading import Said, Unreadable
 
@@ -62,6 +63,17 @@ def json_verdict(text: str, asked: Asked, path: Sequence[str] = ("label",), *, s
         )
     asked.expect_one(list(own.values()), others)
     return verdicts[next(iter(own))]
+
+
+def plain_verdict(text: str, packet: Packet) -> Said | None:
+    """What `json_verdict` makes of the usual reply, sooner: one object alone, whose key the graded text cannot hold."""
+    try:
+        whole, end = _DECODER.raw_decode(text)
+    except (ValueError, RecursionError):
+        return None
+    if end < len(text) or not isinstance(whole, dict) or not isinstance(whole.get("label"), str):
+        return None
+    return None if may_hold(packet, "label") else _said_at(whole, ("label",))
 
 
 def _in_broken_json(prose: str, asked: Asked, key: str) -> Iterator[Mention]:

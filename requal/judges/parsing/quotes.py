@@ -65,6 +65,12 @@ class Graded:
         return _TOKEN.sub(lambda token: "" if token.start() in dropped else token[0], reply)
 
 
+def may_hold(packet: Packet, word: str) -> bool:
+    """Whether the graded text has a lower-case word, in any spelling."""
+    written = "\n".join(packet.graded_texts())
+    return word in written.casefold() or word in _as_read(written).casefold()
+
+
 def letters(text: str) -> str:
     return "".join(_WORD.findall(text.casefold()))
 

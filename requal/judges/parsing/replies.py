@@ -8,7 +8,7 @@ from requal.config.rubric import Criterion
 from requal.judges.calls.call import Reply
 from requal.judges.packet import Packet
 from requal.judges.parsing.by_function import Parse, function_verdict
-from requal.judges.parsing.by_json import json_verdict
+from requal.judges.parsing.by_json import json_verdict, plain_verdict
 from requal.judges.parsing.by_regex import regex_verdict
 from requal.judges.parsing.logprobs import with_probabilities
 from requal.judges.parsing.mentions import Asked
@@ -21,6 +21,8 @@ def said_in(
     reply: Reply, judge: ModelJudge, criterion: Criterion, packet: Packet, parse: Parse | None, *, shared: bool
 ) -> Said:
     """`parse` is the judge's parser function, if it has one. A `shared` reply also answers other criteria."""
+    if not (judge.parser or judge.logprobs or shared) and (plain := plain_verdict(reply.text, packet)):
+        return plain
     asked, parser = Asked(packet, criterion.scale, judge.values), judge.parser
 
     def parsed(text: str) -> Said:
