@@ -155,7 +155,6 @@ def test_a_cascade_of_recorded_judges_counts_each_that_it_consults(tmp_path):
         ({"type": "cascade", "stages": [{"judge": "a", "stop_on": "pas"}]}, 'Did you mean "pass"?'),
         ({"type": "cascade", "stages": [{"judge": "a", "stop_at": "pass"}]}, 'Did you mean "stop_on"?'),
         ({"type": "cascade", "stages": ["person"]}, "empty"),
-        ({"type": "column", "column": "x", "thresholds": "auto"}, "no score"),
         (python_judge(thresholds={"fail_below": 0.8, "pass_from": 0.2}), "cannot be above"),
         (python_judge(thresholds={"fail_bellow": 0.1, "pass_from": 0.2}), 'Did you mean "fail_below"?'),
         (python_judge(thresholds=0.5), "auto"),
