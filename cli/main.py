@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from requal.cli import access, authority, compare, init, judges, labels, monitoring, probe, report, run, score
+from requal.cli import access, authority, compare, init, judges, labels, monitoring, probe, remote, report, run, score
 from requal.cli.failures import PrintableFormatter, reporting_failures
 from requal.version import VERSION
 
@@ -68,6 +68,8 @@ for command in (
     authority.revoke,
     authority.unseal,
     authority.start_afresh,
+    remote.pull,
+    remote.push,
     monitoring.nightly,
     monitoring.ladder_change,
     monitoring.backfill,

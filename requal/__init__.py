@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from requal.commands.score import score as score
     from requal.commands.start_afresh import start_afresh as start_afresh
     from requal.commands.status import status as status
+    from requal.commands.transfer import pull as pull
+    from requal.commands.transfer import push as push
     from requal.commands.try_judge import try_judge as try_judge
     from requal.commands.unseal import unseal as unseal
     from requal.commands.write_report import write_report as write_report
@@ -77,6 +79,8 @@ _MODULES = {
     "revoke": "commands.revoke",
     "start_afresh": "commands.start_afresh",
     "unseal": "commands.unseal",
+    "pull": "commands.transfer",
+    "push": "commands.transfer",
     "nightly": "flows.launch",
     "ladder_change": "flows.launch",
     "backfill": "flows.launch",

@@ -7,7 +7,8 @@ from requal.labels.assignment import Packets, issue_packets
 from requal.labels.settling import doubtful_items, questions_for
 from requal.pipeline.inputs import Inputs
 from requal.records.labels import DoubtfulItem
-from requal.store.workspace import Folder, Workspace
+from requal.remote.sync import synced_workspace
+from requal.store.workspace import Folder
 
 
 class Adjudication(Packets):
@@ -20,7 +21,7 @@ def adjudicate(
     project: Folder = ".", *, annotator: str = "adjudicator", formats: Collection[PacketFormat] = ()
 ) -> Adjudication:
     """Write a second person's packet of the doubtful items: disputed, "cannot tell", withdrawn or skipped."""
-    with Workspace(project) as space, Inputs(space).stored():
+    with synced_workspace(project) as space, Inputs(space).stored():
         questions, for_another = questions_for(space, annotator)
         packets = issue_packets(space, questions, "adjudication", annotators=[annotator], formats=formats)
         return Adjudication(packets=packets, doubtful=doubtful_items(space, sealed=True), for_another=for_another)

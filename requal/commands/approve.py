@@ -11,6 +11,7 @@ from requal.config.policy import ROLES, Role
 from requal.errors import InputError, quoted
 from requal.pipeline.inputs import Inputs
 from requal.records.grants import Grant, Revocation, Scope, revocation_of
+from requal.remote.sync import synced_workspace
 from requal.store.history import manifests, require_last_audit
 from requal.store.store import stored_time
 from requal.store.tables import ANNOTATIONS, LISTINGS
@@ -33,7 +34,7 @@ def approve(
 ) -> Status:
     """Make a grant that waits for an approver live, or lift a revocation. The evidence must support the role."""
     check_signature(by, reason)
-    with Workspace(project, now) as space:
+    with synced_workspace(project, now) as space:
         space.require_ledger()
         scope = scope_of(space.project, space.lock, judge, criterion, role, slice)
         if require_last_audit(space.store) is None:

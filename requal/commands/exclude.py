@@ -8,7 +8,8 @@ from requal.labels.settling import exclude_items
 from requal.pipeline.inputs import Inputs
 from requal.records.base import Record
 from requal.records.labels import DoubtfulItem
-from requal.store.workspace import Folder, Workspace
+from requal.remote.sync import synced_workspace
+from requal.store.workspace import Folder
 
 
 class Excluded(Record):
@@ -33,7 +34,7 @@ def exclude(
     Exclusions count toward the share of labels that may be unresolved. A later answer on the item ends one.
     """
     check_signature(by, reason)
-    with Workspace(project, now) as space:
+    with synced_workspace(project, now) as space:
         if criterion:
             space.project.criterion(criterion)
         with Inputs(space).stored():

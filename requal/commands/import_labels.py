@@ -18,7 +18,8 @@ from requal.labels.returned import match_packet
 from requal.pipeline.inputs import Inputs
 from requal.readers.tables import column_names
 from requal.records.base import Record
-from requal.store.workspace import Folder, Workspace
+from requal.remote.sync import synced_workspace
+from requal.store.workspace import Folder
 
 
 class Imported(Record):
@@ -64,7 +65,7 @@ def import_labels(
     path, words = Path(file).absolute(), dict(values or {})
     if kind not in get_args(LabelKind):
         raise InputError(f"{quoted(kind)} is not a kind of label.", suggest(str(kind), get_args(LabelKind)))
-    with Workspace(project, now) as space:
+    with synced_workspace(project, now) as space:
         returned, offered = read_packet(path, encoding=encoding), None
 
         def match() -> None:

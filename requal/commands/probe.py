@@ -20,7 +20,8 @@ from requal.probes.suite import run_suite
 from requal.records.audit import Caution
 from requal.records.base import Calls, Record
 from requal.records.decisions import ProbeResult
-from requal.store.workspace import Folder, Workspace
+from requal.remote.sync import synced_workspace
+from requal.store.workspace import Folder
 
 
 class Probed(Record):
@@ -42,7 +43,7 @@ def probe(
     retry_errors: bool = False,
 ) -> Probed:
     """Run the named probes, or all that apply. The next `run` uses these calls and does not repeat them."""
-    with Workspace(project) as space:
+    with synced_workspace(project) as space:
         probed, known = space.project.judge(judge), catalogue(space.project)
         names = [probes] if isinstance(probes, str) else probes
         chosen = list(dict.fromkeys(named(name, known) for name in names)) or list(known.values())

@@ -7,7 +7,8 @@ from requal.grading.grading import Grading
 from requal.grading.seal import note_listed, note_reviewed
 from requal.labels.assignment import Packets, Question, issue_packets
 from requal.pipeline.inputs import Inputs
-from requal.store.workspace import Folder, Workspace
+from requal.remote.sync import synced_workspace
+from requal.store.workspace import Folder
 
 
 def review(
@@ -24,7 +25,7 @@ def review(
     With `recent`, it holds so many of its latest verdicts on traffic, for the nightly offline-to-live check.
     It shows the verdicts, so its answers are kept as not blind and enter no estimate, and it holds no sealed item.
     """
-    with Workspace(project) as space:
+    with synced_workspace(project) as space:
         space.project.judge(judge)
         inputs = Inputs(space)
         with inputs.stored(), Grading(space, inputs.items) as grading:

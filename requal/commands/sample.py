@@ -13,8 +13,9 @@ from requal.labels.rounds import label_packets, next_requests
 from requal.labels.sampling import Round
 from requal.pipeline.inputs import Inputs
 from requal.pipeline.sample import stratified_frame
+from requal.remote.sync import synced_workspace
 from requal.store.history import last_audit
-from requal.store.workspace import Folder, Workspace
+from requal.store.workspace import Folder
 
 
 class Sample(Round, Packets):
@@ -39,7 +40,7 @@ def sample(
     """
     if (size is not None and size < 0) or not 0 <= (overlap or 0) <= 1:
         raise InputError("a size cannot be negative, and an overlap is a share.", "Use an overlap from 0 to 1.")
-    with Workspace(project, now) as space:
+    with synced_workspace(project, now) as space:
         inputs = Inputs(space)
         with inputs.stored(), Grading(space, inputs.items) as grading:
             frame = stratified_frame(grading, split)

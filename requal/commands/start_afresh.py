@@ -5,8 +5,9 @@ from datetime import datetime
 from requal.authority.ledger import Ledger
 from requal.records.base import Record
 from requal.records.grants import IN_FORCE, Grant
+from requal.remote.sync import synced_workspace
 from requal.store.held_grants import unrecorded
-from requal.store.workspace import Folder, Workspace
+from requal.store.workspace import Folder
 
 STALE = 'the ledger had lost its later history; "requal run" decides on it again'
 
@@ -21,7 +22,7 @@ def start_afresh(project: Folder = ".", *, now: datetime | None = None) -> Fresh
 
     Revocations, frozen examples and thresholds stay. The next run grants only what this store's evidence supports.
     """
-    with Workspace(project, now) as space, space.locked():
+    with synced_workspace(project, now) as space, space.locked():
         if given_up := unrecorded(space.db, space.lock.grants):
             ledger, places = Ledger(space), {grant.place for grant in given_up}
             # An older copy of the store must not bring back a grant that has ended since.

@@ -14,6 +14,7 @@ from requal.measures.stored import stored_evidence
 from requal.pipeline.inputs import Inputs
 from requal.records.base import Calls, Record
 from requal.records.figures import CommonError, Disagreement, Figures
+from requal.remote.sync import synced_workspace
 from requal.store.workspace import Folder, Workspace
 from requal.wording import counted
 
@@ -43,7 +44,7 @@ class Try(Record):
 
 def try_judge(project: Folder = ".", *, judge: str) -> Try:
     """Grade the labelled development items, and say what changed since the last try."""
-    with Workspace(project) as space:
+    with synced_workspace(project) as space:
         tried = space.project.judge(judge)
         inputs = Inputs(space)
         with inputs.stored(), Grading(space, inputs.items) as grading:

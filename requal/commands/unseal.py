@@ -6,7 +6,8 @@ from requal.errors import InputError
 from requal.grading.seal import lift_seal
 from requal.pipeline.inputs import Inputs
 from requal.records.audit import Unsealing
-from requal.store.workspace import Folder, Workspace
+from requal.remote.sync import synced_workspace
+from requal.store.workspace import Folder
 
 
 def unseal(project: Folder = ".", *, by: str, reason: str, now: datetime | None = None) -> Unsealing:
@@ -16,7 +17,7 @@ def unseal(project: Folder = ".", *, by: str, reason: str, now: datetime | None 
     """
     if not by.strip() or not reason.strip():
         raise InputError("the store records who unsealed, and why.", "Give a name to --by and words to --reason.")
-    with Workspace(project, now) as space:
+    with synced_workspace(project, now) as space:
         if not space.store.manifests():
             raise InputError("no run has finished here, so nothing is sealed yet.", 'Run "requal run".')
         with Inputs(space).stored():

@@ -1,12 +1,11 @@
 """`requal report`: write the last run's report again."""
 
 import os
-from pathlib import Path
 
-from requal.config.project import Project
 from requal.errors import InputError
 from requal.records.audit import RunAudit
 from requal.records.text_slices import item_columns, text_columns
+from requal.remote.sync import pulled
 from requal.report.saved import report_path, write_reports
 from requal.store.history import require_last_audit
 from requal.store.store import Store
@@ -14,7 +13,7 @@ from requal.store.store import Store
 
 def write_report(project: str | os.PathLike[str] = ".", *, public: bool = False) -> RunAudit:
     """Write the last run's report again, and return its audit. Nothing is graded or decided."""
-    config = Project(Path(project))
+    config = pulled(project)
     audit = require_last_audit(Store(config.store_path))
     if audit is None:
         raise InputError("no run has finished here, so there is no report.", 'Run "requal run".', file=config.root)

@@ -67,6 +67,8 @@ class Settings(Section):
     labels: tuple[LabelSource, ...] = ()
     rubrics: Annotated[Texts, Field(min_length=1)]
     judges: tuple[Judge, ...] = ()
+    remote: Text | None = None
+    """A folder, or an S3, GCS or Azure URL, that keeps the store. Commands pull from it and push to it."""
     seed: int = 0
     splits: Splits = Field(default_factory=lambda: Splits(development=0.25, qualification=0.75))
     high_risk: dict[Text, Texts] = {}

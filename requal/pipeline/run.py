@@ -13,6 +13,7 @@ from requal.grading.grading import Grading
 from requal.judges.engine import Engine
 from requal.pipeline.inputs import Inputs
 from requal.probes.catalogue import catalogue
+from requal.remote.sync import synced_workspace
 from requal.store.workspace import Folder, Workspace
 
 
@@ -38,7 +39,7 @@ def open_run(folder: Folder, now: datetime | None = None) -> Iterator[Run]:
     if (run := _open.get()) and run.space.project.root == Path(folder).resolve():
         yield run
         return
-    with Workspace(folder, now) as space:
+    with synced_workspace(folder, now) as space:
         space.require_ledger()
         check_rubrics(space.project, space.lock)
         _check_judges(space)

@@ -1,6 +1,7 @@
 """Grade unlabelled outputs, but only with a judge that holds the role, and on the slices where it holds it."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from requal.monitoring.served_models import swapped
 from requal.pipeline.inputs import Inputs
 from requal.records.figures import Slice
 from requal.records.grants import Scope
+from requal.remote.sync import synced_workspace
 from requal.slices import enumerate_slices
 from requal.store.tables import ACCEPTANCE_USES
 from requal.store.workspace import Folder, Workspace
@@ -65,12 +67,19 @@ def score(
     scores = Scores(**scope.model_dump(exclude={"slice"}), exploration=scope.role == "exploration", min_pass=min_pass)
     if not (pooled := ask()).granted:
         return _refusing(scores, [pooled])
+    opening: AbstractContextManager[Workspace]
     if file is None:
-        space = Workspace(config, moment)
+        opening = synced_workspace(config, moment)
     else:
-        space = outputs_workspace(config, config.judge(judge), Path(file), source=source, encoding=encoding, now=moment)
+        opening = outputs_workspace(
+            config, config.judge(judge), Path(file), source=source, encoding=encoding, now=moment
+        )
     models = measured_models(config, pooled.grant)
-    with space, (inputs := Inputs(space)).stored(), Grading(space, inputs.items, only_models=models) as grading:
+    with (
+        opening as space,
+        (inputs := Inputs(space)).stored(),
+        Grading(space, inputs.items, only_models=models) as grading,
+    ):
         if acceptance and grading.versions[judge, scope.criterion] != scope.judge_version:
             raise Interrupted("another run changed the judge while this one waited.\nScore again.")
         gates = [ask(slice=part) for part in _slices_held(config, space)]

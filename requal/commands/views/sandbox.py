@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from requal.commands.views.catalogue import EVERY_RUN, LAST_RUN, VIEWS
 from requal.errors import InputError
 from requal.labels.resolution import resolve_labels
+from requal.remote.sync import pulled
 from requal.store.database import Database
 from requal.store.history import last_run
 from requal.store.parts import read_through
@@ -20,7 +21,7 @@ _SETTINGS = ("enable_external_access", "autoload_known_extensions", "python_enab
 @contextmanager
 def sandbox(project: Folder, needed: Collection[str], *, acceptance: bool) -> Iterator[Database]:
     """Only the `needed` views are filled. It takes no lock, so it works beside a run."""
-    with Workspace(project, scratch=True) as space:
+    with Workspace(pulled(project), scratch=True) as space:
         if not space.project.store_path.exists():
             raise InputError("nothing is stored here yet.", 'Run "requal run".', file=space.project.root)
         connection = space.db.connection

@@ -51,7 +51,7 @@ class CacheReader:
             try:
                 (text,) = self._db.execute("select reply from replies where key = ?", (key,)).fetchone() or (None,)
             except sqlite3.Error as error:
-                raise _unusable(self._path, error) from None
+                raise unusable(self._path, error) from None
         return Reply(**json.loads(text)) if text else None
 
     def close(self) -> None:
@@ -63,7 +63,7 @@ class CacheReader:
         try:
             yield
         except _FAULTS as error:
-            raise _unusable(self._path, error) from None
+            raise unusable(self._path, error) from None
 
 
 class Cache(CacheReader):
@@ -99,7 +99,7 @@ class Cache(CacheReader):
         try:
             self._open_backlog().put(key, text)
         except OSError as error:
-            raise _unusable(self._path, error) from None
+            raise unusable(self._path, error) from None
         if len(self._uncommitted) >= COMMIT_REPLIES or time.monotonic() >= self._commit_by:
             self.commit()
 
@@ -108,7 +108,7 @@ class Cache(CacheReader):
         try:
             self._open_backlog().spend(day, amount)
         except OSError as error:
-            raise _unusable(self._path, error) from None
+            raise unusable(self._path, error) from None
 
     @contextmanager
     def spending(self) -> Iterator[None]:
@@ -187,7 +187,7 @@ def _format_of(db: sqlite3.Connection) -> int:
     return int(db.execute("pragma user_version").fetchone()[0])
 
 
-def _unusable(path: Path, error: Exception) -> RequalError:
+def unusable(path: Path, error: Exception) -> RequalError:
     if isinstance(error, sqlite3.OperationalError | OSError):
         return Interrupted("the call cache cannot be used.\nCheck the disk, then run again.", f"{path}: {error}.")
     fix = "Move it away. Stored judgments are kept, and other calls are made again."
