@@ -3,11 +3,12 @@
 import base64
 import hashlib
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
+from requal.config.project import Project
 from requal.config.settings import PacketFormat
 from requal.content import Content
 from requal.hashing import digest
@@ -63,7 +64,7 @@ def issue_packets(
     sampling = space.project.settings.sampling
     contents = space.contents({question.revision for question in questions})
     if purpose == "label":
-        questions = [part for question in questions for part in _by_claim(space, question, contents)]
+        questions = [part for question in questions for part in by_claim(space.project, question, contents)]
 
     def assigned() -> list[dict[str, Any]]:
         rows = space.db.rows("samples/assigned", purpose=purpose)
@@ -77,9 +78,8 @@ def issue_packets(
     packets = []
     for name, group in groupby(assigned(), key=lambda row: row["packet"]):
         rows = [row for row in group if (row["revision"], row["criterion"], row["claim"]) in by_key]
-        entries = [
-            _entry(space, row, by_key[row["revision"], row["criterion"], row["claim"]], contents) for row in rows
-        ]
+        asked = [by_key[row["revision"], row["criterion"], row["claim"]] for row in rows]
+        entries = [entry_for(space.project, row, one, contents) for row, one in zip(rows, asked, strict=True)]
         if entries:
             codebook = tuple(c for c in space.project.criteria.values() if any(e.criterion == c.id for e in entries))
             packet = LabelPacket(name, rows[0]["annotator"], purpose, codebook, tuple(entries))
@@ -89,8 +89,8 @@ def issue_packets(
     return packets
 
 
-def _by_claim(space: Workspace, question: Question, contents: dict[str, Content]) -> list[Question]:
-    if space.project.criteria[question.criterion].design != "claims":
+def by_claim(project: Project, question: Question, contents: Mapping[str, Content]) -> list[Question]:
+    if project.criteria[question.criterion].design != "claims":
         return [question]
     return [replace(question, claim=claim) for claim in material_claims(contents[question.revision])] or [question]
 
@@ -111,29 +111,31 @@ def _deal(
     places = {item: place for place, item in enumerate(dict.fromkeys(question.item for question in questions))}
     rows = []
     for question in questions:
-        criterion, place, team = project.criteria[question.criterion], places[question.item], len(annotators)
+        place, team = places[question.item], len(annotators)
         hands = [place % team]
         if team > 1 and place < round(overlap * len(places)):
             hands.append((place + 1 + place // team % (team - 1)) % team)
-        for hand in hands:
-            entry = (project.settings.seed, names[hand], question.key)
-            shuffled = criterion.design == "pairwise" and purpose == "label"
-            rows.append(
-                {
-                    "token": packet_id(*entry, criterion.version),
-                    "packet": names[hand],
-                    "purpose": purpose,
-                    "annotator": annotators[hand],
-                    "item": question.item,
-                    "revision": question.revision,
-                    "criterion": criterion.id,
-                    "claim": question.claim,
-                    "criterion_version": criterion.version,
-                    "rubric_version": project.rubric_of(criterion.id).version,
-                    "order_shown": ("AB", "BA")[_noise(*entry)[-1] % 2] if shuffled else None,
-                }
-            )
+        rows += (assignment(project, question, purpose, names[hand], annotators[hand]) for hand in hands)
     return rows
+
+
+def assignment(project: Project, question: Question, purpose: Purpose, packet: str, annotator: str) -> dict[str, Any]:
+    """The row of `assignments` that puts a question on a packet."""
+    criterion, entry = project.criteria[question.criterion], (project.settings.seed, packet, question.key)
+    shuffled = criterion.design == "pairwise" and purpose == "label"
+    return {
+        "token": packet_id(*entry, criterion.version),
+        "packet": packet,
+        "purpose": purpose,
+        "annotator": annotator,
+        "item": question.item,
+        "revision": question.revision,
+        "criterion": criterion.id,
+        "claim": question.claim,
+        "criterion_version": criterion.version,
+        "rubric_version": project.rubric_of(criterion.id).version,
+        "order_shown": ("AB", "BA")[_noise(*entry)[-1] % 2] if shuffled else None,
+    }
 
 
 def packet_id(*named: object) -> str:
@@ -145,9 +147,10 @@ def _noise(*named: object) -> bytes:
     return hashlib.sha256(digest(*named).encode()).digest()
 
 
-def _entry(space: Workspace, row: dict[str, Any], question: Question, contents: dict[str, Content]) -> Entry:
+def entry_for(project: Project, row: Mapping[str, Any], question: Question, contents: Mapping[str, Content]) -> Entry:
+    """What the labeller of an assignment may see."""
     whole = contents[question.revision]
-    content = whole.only(space.project.criteria[question.criterion].fields)
+    content = whole.only(project.criteria[question.criterion].fields)
     if row["order_shown"] == "BA":
         content = replace(content, output=content.output_b or "", output_b=content.output)
     claim = material_claims(whole).get(question.claim) if question.claim else None

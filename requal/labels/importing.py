@@ -24,9 +24,14 @@ def store_answers(space: Workspace, file: Path, *, on_packet: bool, reconfirm: b
         if not named:
             _refuse_second_labeller(space, file, contradicted)
     old_copy = db.first("labels/seen_file")["seen"] and not _was_saved_last(space, file, contradicted)
-    db.build("labels/import_outcomes", now=stored_time(space.now), old_copy=old_copy, reconfirm=reconfirm)
-    space.append(ANNOTATIONS, db.build("labels/import_changes", label_sources=source_identities(space.project)))
+    store_bound(space, old_copy=old_copy, reconfirm=reconfirm)
     return db.first("labels/import_summary")
+
+
+def store_bound(space: Workspace, *, old_copy: bool = False, reconfirm: bool = False) -> None:
+    """Store what is new in `bound_answers`, whether it came in a file or from the labelling server."""
+    space.db.build("labels/import_outcomes", now=stored_time(space.now), old_copy=old_copy, reconfirm=reconfirm)
+    space.append(ANNOTATIONS, space.db.build("labels/import_changes", label_sources=source_identities(space.project)))
 
 
 def _refuse_shared_name(space: Workspace, file: Path) -> None:

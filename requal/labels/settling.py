@@ -1,6 +1,7 @@
 """Settling doubtful items: by a second person's ruling, or by a named person's exclusion."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from requal.errors import InputError, quoted
@@ -20,21 +21,38 @@ def doubtful_items(space: Workspace, *, sealed: bool) -> list[DoubtfulItem]:
     return [_record(row) for row in rows if row["doubt"] != "excluded" and row["split"] != "acceptance"]
 
 
-def questions_for(space: Workspace, adjudicator: str) -> tuple[list[Question], int]:
-    """What to ask this person, and how many doubtful items need someone else."""
-    rows, me = space.db.rows("labels/to_settle", seed=space.project.settings.seed), normal(adjudicator)
-    mine = [row for row in rows if set(map(normal, row["seen_by"])) != {me} and me not in map(normal, row["gave_up"])]
+@dataclass(frozen=True)
+class Doubt:
+    """What to ask about one doubtful item and criterion. Names are in their normal form."""
+
+    questions: list[Question]
+    seen_by: frozenset[str]
+    gave_up: frozenset[str]
+    """Those who were asked to rule, and could not tell."""
+
+
+def open_doubts(space: Workspace) -> list[Doubt]:
+    rows = space.db.rows("labels/to_settle", seed=space.project.settings.seed)
     by_claim = {name for name, criterion in space.project.criteria.items() if criterion.design == "claims"}
-    contents = space.contents({row["revision"] for row in mine if row["criterion"] in by_claim})
-    questions = []
-    for row in mine:
+    contents = space.contents({row["revision"] for row in rows if row["criterion"] in by_claim})
+    doubts = []
+    for row in rows:
         claims: list[str | None] = []
         if row["criterion"] in by_claim and all(opinion["claim"] for opinion in row["opinions"]):
             claims += (c for c in material_claims(contents[row["revision"]]) if c not in row["settled_claims"])
+        questions = []
         for claim in claims or [None]:
             opinions = tuple(Opinion(o["who"], o["label"], o["reason"]) for o in row["opinions"] if o["claim"] == claim)
             questions.append(Question(row["item"], row["revision"], row["criterion"], claim, opinions))
-    return questions, len(rows) - len(mine)
+        doubts.append(Doubt(questions, frozenset(map(normal, row["seen_by"])), frozenset(map(normal, row["gave_up"]))))
+    return doubts
+
+
+def questions_for(space: Workspace, adjudicator: str) -> tuple[list[Question], int]:
+    """What to ask this person, and how many doubtful items need someone else."""
+    doubts, me = open_doubts(space), normal(adjudicator)
+    mine = [doubt for doubt in doubts if doubt.seen_by != {me} and me not in doubt.gave_up]
+    return [question for doubt in mine for question in doubt.questions], len(doubts) - len(mine)
 
 
 def exclude_items(

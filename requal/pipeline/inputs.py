@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from requal.ingest.items import Ingest
 from requal.labels.resolution import resolve_labels
+from requal.labels.served.intake import take_in_answers
 from requal.labels.sources import LabelImport
 from requal.store.tables import FACTS
 from requal.store.workspace import Workspace
@@ -22,6 +23,7 @@ class Inputs:
         before = space.store.state(*FACTS.values())
         self._stage(also)
         with space.locked():
+            take_in_answers(space)
             if space.store.state(*FACTS.values()) != before:
                 self._stage(also)
             yield

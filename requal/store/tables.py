@@ -99,6 +99,7 @@ ASSIGNMENTS = Table(
         "criterion_version": ("VARCHAR", "A hash of the codebook shown"),
         "rubric_version": ("INTEGER", "The rubric's version then"),
         "order_shown": ("VARCHAR", "AB or BA, for a pair"),
+        "served": ("BOOLEAN", "True if requal label dealt it. Such an entry is stored once it is answered or skipped"),
         **_WRITTEN,
     },
 )

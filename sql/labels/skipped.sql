@@ -1,4 +1,5 @@
 -- Grain: one row per entry of a labelling packet that was left blank before the last answer in the packet's order.
+-- The labelling server applies that rule as answers come, and stores no other blank entry.
 with entries as (
     select packet_order.*, answered.packet is not null as is_answered
     from packet_order
@@ -12,4 +13,4 @@ with entries as (
 
 select item, revision, criterion, claim, annotator
 from entries
-qualify not is_answered and place < max(place) filter (is_answered) over (partition by packet)
+qualify not is_answered and (served or place < max(place) filter (is_answered) over (partition by packet))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from requal.commands.views.catalogue import EVERY_RUN, LAST_RUN, VIEWS
 from requal.errors import InputError
 from requal.labels.resolution import resolve_labels
+from requal.labels.served.intake import take_in_answers
 from requal.remote.sync import pulled
 from requal.store.database import Database
 from requal.store.history import last_run
@@ -24,6 +25,8 @@ def sandbox(project: Folder, needed: Collection[str], *, acceptance: bool) -> It
     with Workspace(pulled(project), scratch=True) as space:
         if not space.project.store_path.exists():
             raise InputError("nothing is stored here yet.", 'Run "requal run".', file=space.project.root)
+        with space.locked():  # the copy's own lock
+            take_in_answers(space)
         connection = space.db.connection
         sources = _prepare(space, needed, acceptance)
         connection.execute("attach ':memory:' as views")
