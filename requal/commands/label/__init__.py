@@ -1,0 +1,125 @@
+"""`requal label`: a team labels together in the browser."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import ExitStack
+from datetime import timedelta
+from pathlib import Path
+from typing import get_args
+
+from requal.commands.label.address import Address, listen, public_url
+from requal.commands.label.links import Tokens, project_secret, sole_server
+from requal.commands.label.server import LabelServer
+from requal.commands.label.session import Session
+from requal.commands.label.survey import Survey, survey
+from requal.config.policy import ROLES, Role
+from requal.config.project import Project
+from requal.config.sources import LabelKind
+from requal.errors import InputError, quoted, suggest
+from requal.grading.grading import Grading
+from requal.labels.sampling import Round
+from requal.labels.served.desk import Desk, Team
+from requal.labels.served.intake import take_in_answers
+from requal.labels.served.journal import Journal, read_journal
+from requal.labels.served.work import read_work
+from requal.pipeline.inputs import Inputs
+from requal.pipeline.sample import draw_round
+from requal.scale import normal
+from requal.store.store import Store
+from requal.store.workspace import Folder, Workspace
+
+DEFAULT_PORT = 8765
+_log = logging.getLogger("requal")
+
+
+def label(
+    project: Folder = ".",
+    *,
+    kind: LabelKind,
+    annotators: Sequence[str] = (),
+    adjudicators: Sequence[str] = (),
+    overlap: float | None = None,
+    size: int | None = None,
+    role: Role | None = None,
+    host: str = "127.0.0.1",
+    port: int = DEFAULT_PORT,
+    url: str | None = None,
+    absent_after: float = 10,
+    new_links: bool = False,
+) -> LabelServer:
+    """Start the labelling server in the background, and return it with its links. It draws a sample if none is open.
+
+    `adjudicators` get only doubtful items. What someone holds goes to others after `absent_after` minutes of silence.
+    `url` is the address of a proxy in front of it, and `new_links` ends every earlier link.
+    """
+    config = Project(Path(project))
+    team = _team(config, kind, annotators, adjudicators, overlap, absent_after)
+    role, public = role or config.settings.sampling.role, public_url(url) if url is not None else None
+    if role not in ROLES[1:] or (size is not None and size < 0):
+        raise InputError("the role is not one to prove, or the size is negative.", suggest(str(role), ROLES[1:]))
+    with ExitStack() as closing:
+        closing.enter_context(sole_server(config.root))
+        listener = closing.enter_context(listen(host, port))
+        address = Address(host, listener.getsockname()[1], public)
+        journal = Journal(Store(config.store_path))
+        desk, first, drawn = _prepare(config, team, journal, size, role)
+        tokens = Tokens(project_secret(config.root, renew=new_links), team.names)
+        closing.callback(_put_away, config, journal)
+        if address.is_exposed:
+            _log.warning("Links and items will cross the network unencrypted. Put a TLS proxy in front: see --url.")
+        return LabelServer(Session(desk, journal, first, role), tokens, address, listener, drawn, closing)
+
+
+def _team(
+    project: Project,
+    kind: LabelKind,
+    annotators: Sequence[str],
+    adjudicators: Sequence[str],
+    overlap: float | None,
+    absent_after: float,
+) -> Team:
+    sampling = project.settings.sampling
+    if kind not in get_args(LabelKind):
+        raise InputError(f"{quoted(kind)} is not a kind of label.", suggest(str(kind), get_args(LabelKind)))
+    if not 0 <= (overlap or 0) <= 1 or not 0 < absent_after < 1e6:
+        raise InputError("an overlap is a share, and an absence is some minutes.", "Use an overlap from 0 to 1.")
+    labellers, judges = (
+        tuple(name.strip() for name in ([names] if isinstance(names, str) else names))
+        for names in (annotators or sampling.annotators, adjudicators)
+    )
+    seen = set()
+    for name in (*labellers, *judges):
+        if not name or not name.isprintable() or normal(name) in seen:
+            raise InputError(f"{quoted(name)} is no name, or is given twice.", "Name each person once.")
+        seen.add(normal(name))
+    overlap = sampling.overlap if overlap is None else overlap
+    return Team(labellers, judges, kind, overlap, timedelta(minutes=absent_after))
+
+
+def _prepare(
+    config: Project, team: Team, journal: Journal, size: int | None, role: Role
+) -> tuple[Desk, Survey, Round | None]:
+    """It waits for another command's lock only if there is nothing to deal without it."""
+    store, drawn = Store(config.store_path), None
+    lines = read_journal(store)
+    history = [] if lines is None else lines.to_pylist()
+    if store.is_busy():
+        first = survey(config.root, role)
+        if (desk := Desk(team, first.work, journal, history)).has_work():
+            return desk, first, None
+    with Workspace(config) as space, (inputs := Inputs(space)).stored():
+        desk = Desk(team, read_work(space), journal, history)
+        if not desk.has_work():
+            with Grading(space, inputs.items) as grading:
+                drawn = draw_round(grading, size=size, role=None if role == config.settings.sampling.role else role)
+    first = survey(config.root, role)
+    desk.update(first.work, desk.changes)
+    return desk, first, drawn if drawn and drawn.added else None
+
+
+def _put_away(config: Project, journal: Journal) -> None:
+    """Move the answers into the tables now, unless a command is at work. The next one does it otherwise."""
+    journal.close()
+    if not Store(config.store_path).is_busy():
+        with Workspace(config) as space, space.locked():
+            take_in_answers(space)
