@@ -138,6 +138,8 @@ def _print_status(found: "Status", as_json: bool) -> None:
         f"{check.judge} on {check.criterion}, {check.check.replace('_', ' ')} ({check.time[:10]}): {check.reason}."
         for check in found.checks
     ]
+    if found.new_answers:
+        checks.append(f'"requal label" has saved {counted(found.new_answers, "new answer")}. Next: "requal run".')
     print_lines(found, ["", *checks] if checks else [], as_json=as_json)
 
 

@@ -10,6 +10,7 @@ from requal.authority.trusted_lock import trusted_lock
 from requal.clock import in_utc
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
+from requal.labels.served.intake import new_answers
 from requal.records.base import Record
 from requal.records.decisions import Result
 from requal.records.figures import Slice
@@ -45,6 +46,8 @@ class Status(Record):
     """None where there is no store. Slices without a grant are then not listed."""
     authority: list[Authority]
     checks: list[CheckResult]
+    new_answers: int = 0
+    """Those from `requal label` that wait for the next run."""
 
 
 def status(project: Folder = ".", *, judge: str | None = None, now: datetime | None = None) -> Status:
@@ -69,7 +72,10 @@ def status_of(config: Project, lock: LockFile, judge: str | None, moment: dateti
                 narrowed = lock.model_copy(update={"grants": [*pooled_grants, *by_place.get(scope.place, [])]})
                 rows.append(_authority(config, narrowed, scope, result, moment))
     checks = [c for c in (audit.checks if audit else []) if (c.judge, c.judge_version, c.criterion) in subjects]
-    return Status(time=moment, last_run=audit.run if audit else None, authority=rows, checks=checks)
+    waiting = new_answers(Store(config.store_path))
+    return Status(
+        time=moment, last_run=audit.run if audit else None, authority=rows, checks=checks, new_answers=waiting
+    )
 
 
 def _slices(pooled: Scope, lock: LockFile, results: list[Result]) -> list[tuple[Scope, Result | None]]:

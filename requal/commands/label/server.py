@@ -32,7 +32,9 @@ class LabelServer:
         drawn: Round | None,
         closing: ExitStack,
     ) -> None:
-        self.links = {name: str((address.base / "label").with_fragment(token)) for name, token in tokens.by_name.items()}
+        self.links = {
+            name: str((address.base / "label").with_fragment(token)) for name, token in tokens.by_name.items()
+        }
         """Each labeller's, by name."""
         self.organiser = str((address.base / "organise").with_fragment(tokens.organiser))
         self.port = address.port

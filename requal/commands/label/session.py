@@ -81,5 +81,7 @@ class Session:
 
     def _note(self, problem: str) -> None:
         if problem != self.problem:
-            logging.getLogger("requal").warning("The project could not be read again, and labelling goes on: %s", problem)
+            logging.getLogger("requal").warning(
+                "The project could not be read again, and labelling goes on: %s", problem
+            )
         self.problem = problem

@@ -193,6 +193,7 @@ def _static(html: str) -> _Handler:
 
 def _organiser_page() -> str:
     html, style, script = (
-        (files(__package__) / "assets" / f"organiser.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
+        (files(__package__) / "assets" / f"organiser.{kind}").read_text(encoding="utf-8")
+        for kind in ("html", "css", "js")
     )
     return html.format(policy=f"{content_policy(style, script)}; connect-src 'self'", style=style, script=script)

@@ -7,7 +7,7 @@ from requal.commands.label.outlook import Outlook, outlooks
 from requal.config.policy import Role
 from requal.config.project import CONFIG_NAME, Project
 from requal.labels.resolution import resolve_labels
-from requal.labels.served.intake import answers_since, take_in_answers
+from requal.labels.served.intake import new_answers, take_in_answers
 from requal.labels.served.work import Work, read_work
 from requal.records.base import Record
 from requal.store.history import last_audit
@@ -65,8 +65,8 @@ def survey(root: Path, role: Role) -> Survey:
         ]
         audit = last_audit(space.store)
         standing = list(outlooks(space, audit, role, counts))
-        new_answers = answers_since(space.store, audit)
-        return Survey(read_work(space), criteria, pairs, standing, audit.run if audit else None, new_answers)
+        last_run = audit.run if audit else None
+        return Survey(read_work(space), criteria, pairs, standing, last_run, new_answers(space.store))
 
 
 def fingerprint(project: Project) -> object:

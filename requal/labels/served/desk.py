@@ -180,7 +180,9 @@ class Desk:
             held = [slot for slot in self._on(self._subject(question), question.claim) if slot.is_held]
             lines += (self._line("recalled", slot) for slot in held if not self.is_present(slot.seat))
             row = assignment(self.work.project, question, purpose, packet, seat.name)
-            lines.append(row | {"event": "dealt", "recorded_at": self._now(), "twice": self._twice.get(row["revision"])})
+            lines.append(
+                row | {"event": "dealt", "recorded_at": self._now(), "twice": self._twice.get(row["revision"])}
+            )
         self._record(lines)
 
     def _needs_label(self, seat: Seat, question: Question) -> bool:

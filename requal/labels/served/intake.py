@@ -1,7 +1,5 @@
 """Moving the labelling server's answers into the tables, by the rules that a returned packet goes by."""
 
-from datetime import datetime
-
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -9,8 +7,9 @@ from requal.ingest.words import mapped
 from requal.labels.importing import store_bound
 from requal.labels.labellers import Labellers
 from requal.labels.served.journal import read_journal
-from requal.store.store import Store, stored_time
-from requal.store.tables import ASSIGNMENTS
+from requal.store.history import manifests
+from requal.store.store import Store
+from requal.store.tables import ANNOTATIONS, ASSIGNMENTS
 from requal.store.workspace import Workspace
 
 
@@ -33,11 +32,13 @@ def take_in_answers(space: Workspace) -> None:
     db.drop("unstored_entries", "journal")
 
 
-def answers_since(store: Store, moment: datetime | None) -> int:
-    """How many entries were answered on the server after `moment`, or at all."""
+def new_answers(store: Store) -> int:
+    """How many entries have an answer from the server that the last run did not have."""
     if (lines := read_journal(store)) is None:
         return 0
     answered = lines.filter(pc.equal(lines["event"], "answered"))
-    if moment:
-        answered = answered.filter(pc.greater(answered["recorded_at"], stored_time(moment)))
+    part = max((run["last_part"].get(ANNOTATIONS.name, 0) for run in manifests(store)), default=0)
+    with store.connect() as db:
+        if newest := db.first("served/last_taken_in", part=part)["labelled_at"]:
+            answered = answered.filter(pc.greater(answered["recorded_at"], newest))
     return len(answered["token"].unique())
