@@ -45,8 +45,8 @@ def label(project: Path, as_json: bool, **choices: Any) -> None:
     \b
     requal label --kind human --annotator ada --annotator ben
     """
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with requal.label(project, **choices) as server, suppress(KeyboardInterrupt):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         progress = server.progress()
         if as_json:
             about = {"port": server.port, "links": server.links, "organiser": server.organiser}

@@ -9,7 +9,21 @@ from typing import Any
 
 import click
 
-from requal.cli import access, authority, compare, init, judges, labels, monitoring, probe, remote, report, run, score
+from requal.cli import (
+    access,
+    authority,
+    compare,
+    init,
+    judges,
+    label,
+    labels,
+    monitoring,
+    probe,
+    remote,
+    report,
+    run,
+    score,
+)
 from requal.cli.failures import PrintableFormatter, reporting_failures
 from requal.version import VERSION
 
@@ -53,6 +67,7 @@ for command in (
     init.init,
     run.run,
     labels.sample,
+    label.label,
     labels.labels,
     judges.try_judge,
     judges.request,

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from requal.commands.gate import gate as gate
     from requal.commands.import_labels import import_labels as import_labels
     from requal.commands.init import init as init
+    from requal.commands.label import label as label
     from requal.commands.probe import probe as probe
     from requal.commands.query import query as query
     from requal.commands.requests import requests as requests
@@ -57,6 +58,7 @@ _MODULES = {
     "demo": "flows.launch",
     "init": "commands.init",
     "sample": "commands.sample",
+    "label": "commands.label",
     "adjudicate": "commands.adjudicate",
     "exclude": "commands.exclude",
     "review": "commands.review",

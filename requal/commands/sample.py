@@ -9,12 +9,11 @@ from requal.config.sources import Split
 from requal.errors import InputError
 from requal.grading.grading import Grading
 from requal.labels.assignment import Packets
-from requal.labels.rounds import label_packets, next_requests
+from requal.labels.rounds import label_packets
 from requal.labels.sampling import Round
 from requal.pipeline.inputs import Inputs
-from requal.pipeline.sample import stratified_frame
+from requal.pipeline.sample import draw_round
 from requal.remote.sync import synced_workspace
-from requal.store.history import last_audit
 from requal.store.workspace import Folder
 
 
@@ -43,11 +42,5 @@ def sample(
     with synced_workspace(project, now) as space:
         inputs = Inputs(space)
         with inputs.stored(), Grading(space, inputs.items) as grading:
-            frame = stratified_frame(grading, split)
-            if size is None:
-                last = last_audit(space.store)
-                requests = next_requests(frame, last.results if last else [], role, dict(slice or {}))
-            else:
-                requests = [(dict(slice or {}), size)] if size else []
-            drawn = frame.draw(requests)
+            drawn = draw_round(grading, size=size, role=role, split=split, part=slice)
             return Sample(**dict(drawn), packets=label_packets(space, annotators, overlap, formats))

@@ -1,11 +1,15 @@
 """The sample step: which items people are asked to label."""
 
+from collections.abc import Mapping
+
+from requal.config.policy import Role
 from requal.config.sources import Split
 from requal.grading.grading import Grading
 from requal.ingest.label_tables import has_only_feedback
 from requal.labels.assignment import WrittenPacket
 from requal.labels.rounds import label_packets, next_requests
-from requal.labels.sampling import Frame, stratifying_judge
+from requal.labels.sampling import Frame, Round, stratifying_judge
+from requal.store.history import last_audit
 
 
 def sample(grading: Grading) -> list[WrittenPacket]:
@@ -21,6 +25,22 @@ def sample(grading: Grading) -> list[WrittenPacket]:
             frame = stratified_frame(grading)
             frame.draw(next_requests(frame, [], None, {}))
         return label_packets(space)
+
+
+def draw_round(
+    grading: Grading,
+    *,
+    size: int | None,
+    role: Role | None,
+    split: Split = "qualification",
+    part: Mapping[str, str] | None = None,
+) -> Round:
+    """`size` more items. Without one, a first round for `role`, or a top-up of what the last run left open."""
+    frame = stratified_frame(grading, split)
+    if size is not None:
+        return frame.draw([(dict(part or {}), size)] if size else [])
+    last = last_audit(grading.space.store)
+    return frame.draw(next_requests(frame, last.results if last else [], role, dict(part or {})))
 
 
 def stratified_frame(grading: Grading, split: Split = "qualification") -> Frame:

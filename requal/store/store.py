@@ -50,6 +50,16 @@ class Store:
         finally:
             self._lock.release()
 
+    def is_busy(self) -> bool:
+        """Whether another command holds the right to write."""
+        if not self.root.exists():
+            return False
+        try:
+            with self._lock.acquire(timeout=0):
+                return False
+        except Timeout:
+            return True
+
     def connect(self, *tables: Table) -> Database:
         """A database with a view of each of these fact tables, or of all."""
         self.check(*tables)

@@ -54,9 +54,11 @@ def label(
     """
     config = Project(Path(project))
     team = _team(config, kind, annotators, adjudicators, overlap, absent_after)
-    role, public = role or config.settings.sampling.role, public_url(url) if url is not None else None
-    if role not in ROLES[1:] or (size is not None and size < 0):
-        raise InputError("the role is not one to prove, or the size is negative.", suggest(str(role), ROLES[1:]))
+    public = public_url(url) if url is not None else None
+    if role not in (None, *ROLES[1:]):
+        raise InputError(f"{quoted(role)} is not a role to prove.", suggest(str(role), ROLES[1:]))
+    if size is not None and size < 0:
+        raise InputError("a size cannot be negative.", "Leave it out to size the sample for the role.")
     with ExitStack() as closing:
         closing.enter_context(sole_server(config.root))
         listener = closing.enter_context(listen(host, port))
@@ -67,7 +69,7 @@ def label(
         closing.callback(_put_away, config, journal)
         if address.is_exposed:
             _log.warning("Links and items will cross the network unencrypted. Put a TLS proxy in front: see --url.")
-        return LabelServer(Session(desk, journal, first, role), tokens, address, listener, drawn, closing)
+        return LabelServer(Session(desk, journal, first), tokens, address, listener, drawn, closing)
 
 
 def _team(
@@ -83,36 +85,36 @@ def _team(
         raise InputError(f"{quoted(kind)} is not a kind of label.", suggest(str(kind), get_args(LabelKind)))
     if not 0 <= (overlap or 0) <= 1 or not 0 < absent_after < 1e6:
         raise InputError("an overlap is a share, and an absence is some minutes.", "Use an overlap from 0 to 1.")
-    labellers, judges = (
+    labellers, rulers = (
         tuple(name.strip() for name in ([names] if isinstance(names, str) else names))
         for names in (annotators or sampling.annotators, adjudicators)
     )
     seen = set()
-    for name in (*labellers, *judges):
+    for name in (*labellers, *rulers):
         if not name or not name.isprintable() or normal(name) in seen:
             raise InputError(f"{quoted(name)} is no name, or is given twice.", "Name each person once.")
         seen.add(normal(name))
     overlap = sampling.overlap if overlap is None else overlap
-    return Team(labellers, judges, kind, overlap, timedelta(minutes=absent_after))
+    return Team(labellers, rulers, kind, overlap, timedelta(minutes=absent_after))
 
 
 def _prepare(
-    config: Project, team: Team, journal: Journal, size: int | None, role: Role
+    config: Project, team: Team, journal: Journal, size: int | None, role: Role | None
 ) -> tuple[Desk, Survey, Round | None]:
     """It waits for another command's lock only if there is nothing to deal without it."""
-    store, drawn = Store(config.store_path), None
+    store, goal, drawn = Store(config.store_path), role or config.settings.sampling.role, None
     lines = read_journal(store)
     history = [] if lines is None else lines.to_pylist()
     if store.is_busy():
-        first = survey(config.root, role)
+        first = survey(config.root, goal)
         if (desk := Desk(team, first.work, journal, history)).has_work():
             return desk, first, None
     with Workspace(config) as space, (inputs := Inputs(space)).stored():
         desk = Desk(team, read_work(space), journal, history)
         if not desk.has_work():
             with Grading(space, inputs.items) as grading:
-                drawn = draw_round(grading, size=size, role=None if role == config.settings.sampling.role else role)
-    first = survey(config.root, role)
+                drawn = draw_round(grading, size=size, role=role)
+    first = survey(config.root, goal)
     desk.update(first.work, desk.changes)
     return desk, first, drawn if drawn and drawn.added else None
 

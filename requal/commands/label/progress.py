@@ -60,8 +60,8 @@ def progress(session: Session) -> Progress:
     stuck = desk.stuck()
     return Progress(
         name=survey.work.project.settings.name,
-        role=session.role,
-        headline=headline(survey, session.role),
+        role=survey.role,
+        headline=_headline(survey),
         is_settled=survey.is_settled,
         notes=list(_notes(session, stuck)),
         judges=survey.outlooks,
@@ -79,14 +79,14 @@ def progress(session: Session) -> Progress:
     )
 
 
-def headline(survey: Survey, role: Role) -> str:
+def _headline(survey: Survey) -> str:
     if not survey.outlooks:
         return 'There is no judge to decide on yet. Add one under "judges" in requal.yaml.'
     if survey.is_settled:
         words = {"qualified": "is qualified", "not_qualified": "has failed"}
         several = len(survey.criteria) > 1
         told = [f"{o.judge} {words[o.outcome or '']}{f' on {o.criterion}' * several}" for o in survey.outlooks]
-        return f"The question is settled for {role}: {', '.join(told)}. It needs no more labels."
+        return f"The question is settled for {survey.role}: {', '.join(told)}. It needs no more labels."
     if left := min(outlook.labels_to_look or 0 for outlook in survey.outlooks if not outlook.is_settled):
         return f"About {counted(left, 'more label')} until the next counted look. A bad judge can fail sooner."
     if survey.new_answers or any(outlook.outcome is None for outlook in survey.outlooks):

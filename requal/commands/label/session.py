@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from requal.commands.label.jobs import Job, JobName, carry_out
 from requal.commands.label.survey import Survey, fingerprint, survey
-from requal.config.policy import Role
 from requal.errors import RequalError
 from requal.labels.served.desk import Desk
 from requal.labels.served.journal import Journal
@@ -21,8 +20,8 @@ QUICK_SURVEY_SECONDS = 3
 class Session:
     """All but the constructor runs on the server's event loop."""
 
-    def __init__(self, desk: Desk, journal: Journal, first: Survey, role: Role) -> None:
-        self.desk, self.journal, self.survey, self.role = desk, journal, first, role
+    def __init__(self, desk: Desk, journal: Journal, first: Survey) -> None:
+        self.desk, self.journal, self.survey = desk, journal, first
         self.job: Job | None = None
         self.problem: str | None = None
         """Why the project could not be read again. Labelling goes on from the last reading."""
@@ -52,7 +51,7 @@ class Session:
                 state = changes, await asyncio.to_thread(fingerprint, self.survey.work.project)
                 if state == self._surveyed:
                     return
-                self.survey = await asyncio.to_thread(survey, self._root, self.role)
+                self.survey = await asyncio.to_thread(survey, self._root, self.survey.role)
             except Exception as error:  # Such as a config in mid-edit, or a file that a run has just replaced.
                 self._note(str(error) if isinstance(error, RequalError | OSError) else repr(error))
                 return
@@ -64,7 +63,7 @@ class Session:
         if self.job and self.job.state == "running":
             return False
         self.job = Job(name=name)
-        options = ("--role", self.role) if name == "sample" else ()
+        options = ("--role", self.survey.role) if name == "sample" else ()
         self._keep(asyncio.create_task(carry_out(self.job, self._root, *options)))
         return True
 

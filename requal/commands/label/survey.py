@@ -36,6 +36,7 @@ class PairAgreement(Record):
 
 @dataclass(frozen=True)
 class Survey:
+    role: Role
     work: Work
     criteria: list[CriterionProgress]
     pairs: list[PairAgreement]
@@ -66,7 +67,7 @@ def survey(root: Path, role: Role) -> Survey:
         audit = last_audit(space.store)
         standing = list(outlooks(space, audit, role, counts))
         last_run = audit.run if audit else None
-        return Survey(read_work(space), criteria, pairs, standing, last_run, new_answers(space.store))
+        return Survey(role, read_work(space), criteria, pairs, standing, last_run, new_answers(space.store))
 
 
 def fingerprint(project: Project) -> object:

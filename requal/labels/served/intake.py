@@ -38,7 +38,7 @@ def new_answers(store: Store) -> int:
         return 0
     answered = lines.filter(pc.equal(lines["event"], "answered"))
     part = max((run["last_part"].get(ANNOTATIONS.name, 0) for run in manifests(store)), default=0)
-    with store.connect() as db:
+    with store.connect(ANNOTATIONS, ASSIGNMENTS) as db:
         if newest := db.first("served/last_taken_in", part=part)["labelled_at"]:
             answered = answered.filter(pc.greater(answered["recorded_at"], newest))
     return len(answered["token"].unique())
