@@ -7,7 +7,7 @@ select compared_answers.annotator, this.annotator as written_for, held.annotator
 from compared_answers
 inner join addressees as this on compared_answers.packet = this.packet
 inner join addressees as held on held_packet = held.packet
-where purpose = 'label' and label <> held_label and this.annotator <> held.annotator
-    and this.annotator <> compared_answers.annotator
+where purpose = 'label' and label <> held_label and lower(this.annotator) <> lower(held.annotator)
+    and lower(this.annotator) <> lower(compared_answers.annotator)
 order by position
 limit 1

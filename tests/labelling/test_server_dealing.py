@@ -1,12 +1,13 @@
 """Who is dealt what by `requal label`, over HTTP, and what their answers come to."""
 
 import json
-import time
 from collections import Counter
+from datetime import timedelta
 
 import pytest
 
 import requal
+from requal.clock import in_utc
 from requal.labels.rounds import outstanding
 from requal.pipeline.inputs import Inputs
 from requal.store.workspace import Workspace
@@ -15,8 +16,13 @@ from support.labelling import answered, doubts, id_of, labels_and_doubts, send_b
 from support.projects import RUBRIC, stored, sums
 from support.steps import decided
 
-SOON = 0.5 / 60
-"""Minutes after which a labeller is absent."""
+
+@pytest.fixture
+def long_silence(monkeypatch):
+    """Each call puts the server's clock on by more than the ten minutes that make a labeller absent."""
+    silences = []
+    monkeypatch.setattr("requal.labels.served.desk.in_utc", lambda now: in_utc(now) + sum(silences, timedelta()))
+    return lambda: silences.append(timedelta(minutes=11))
 
 
 def right_labels(count):
@@ -51,12 +57,12 @@ def test_stopping_early_leaves_the_start_of_the_order_with_its_overlap_and_right
     assert support.max_weight * len(set(done)) == pytest.approx(100 / stored(project, "samples")[0]["rate"])
 
 
-def test_what_an_absent_labeller_holds_goes_to_others_first_and_raises_no_doubt(tmp_path):
+def test_what_an_absent_labeller_holds_goes_to_others_first_and_raises_no_doubt(tmp_path, long_silence):
     project = unlabelled_project(tmp_path)
-    with serving(project, "ada", "ben", absent_after=SOON) as server:
+    with serving(project, "ada", "ben") as server:
         ada, ben = visitors(server)
         left_behind = ada.hand()
-        time.sleep(60 * SOON)
+        long_silence()
         assert [id_on(entry) for entry in ben.work(5)] == [id_on(entry) for entry in left_behind]
         # Her page was still open. The answer is kept, and says nothing of the entries before it.
         ada.answer(left_behind[3])
@@ -76,7 +82,7 @@ def test_a_present_labellers_items_stay_theirs(tmp_path):
         assert ben.ask("api/items", {})["message"] == "Nothing is left to label. Thank you."
 
 
-def test_skipped_unclear_and_cleared_items_are_doubtful_until_another_person_rules(tmp_path):
+def test_skipped_unclear_and_cleared_items_are_doubtful_until_another_person_rules(tmp_path, long_silence):
     project = unlabelled_project(tmp_path, sums(8))
     with serving(project, "ada") as server:
         (ada,) = visitors(server)
@@ -90,9 +96,9 @@ def test_skipped_unclear_and_cleared_items_are_doubtful_until_another_person_rul
     expected = {id_on(skipped): "skipped", id_on(unclear): "cannot_tell", id_on(cleared): "withdrawn"}
     assert doubts(project) == expected
 
-    with serving(project, "Ada", adjudicators=["cy"], absent_after=SOON) as server:
+    with serving(project, "Ada", adjudicators=["cy"]) as server:
         ada, cy = visitors(server)
-        time.sleep(60 * SOON)
+        long_silence()
         ruled = {id_on(entry): entry for entry in cy.work()}
         assert ruled.keys() == expected.keys() and "No idea" in text_of(ruled[id_on(unclear)])
         assert len(ada.work()) == 4
@@ -120,17 +126,19 @@ def test_a_dispute_goes_to_a_third_person_and_only_they_see_the_answers(tmp_path
 def test_an_item_that_nobody_can_label_stops_after_two_rulings(tmp_path):
     project = unlabelled_project(tmp_path, sums(1))
     with serving(project, "a", "b", "c", "d") as server:
-        asked = [len(person.work(decide=lambda _: "cannot tell")) for person in visitors(server)]
-        assert (asked, server.progress().for_another) == ([1, 1, 1, 0], 1)
+        for person, asked, stuck in zip(visitors(server), (1, 1, 1, 0), (0, 0, 1, 1), strict=True):
+            assert len(person.work(decide=lambda _: "cannot tell")) == asked
+            assert server.progress().for_another == stuck
     assert doubts(project) == {"q0000": "cannot_tell"}
 
 
-def test_whoever_has_seen_the_answers_cannot_then_give_a_blind_one(tmp_path):
-    with serving(unlabelled_project(tmp_path, sums(1)), "ada", "ben", absent_after=SOON) as server:
+def test_whoever_has_seen_the_answers_cannot_then_give_a_blind_one(tmp_path, long_silence):
+    with serving(unlabelled_project(tmp_path, sums(1)), "ada", "ben") as server:
         ada, ben = visitors(server)
         (old,) = ada.hand()
-        time.sleep(60 * SOON)
+        long_silence()
         ben.work(decide=lambda _: "cannot tell")
+        assert server.progress().doubtful == 1
         assert [entry["purpose"] for entry in ada.hand()] == ["adjudication"]
         ada.answer(old, status=409)
 
@@ -165,7 +173,7 @@ def test_the_latest_answer_stands_and_nobody_votes_twice_by_packet_and_server(tm
     assert len({row["annotator"] for row in stored(project, "annotations")}) == 1
 
 
-def test_pairs_are_stored_by_answer_and_claims_one_by_one(tmp_path):
+def test_pairs_are_stored_by_answer_and_claims_one_by_one(tmp_path, long_silence):
     rows = [row | {"other": "No.", "claims": json.dumps([row["output"], "It is a sum."])} for row in sums(8)]
     criterion = RUBRIC["criteria"][0]
 
@@ -182,10 +190,10 @@ def test_pairs_are_stored_by_answer_and_claims_one_by_one(tmp_path):
     assert Counter(labels_and_doubts(pairs)[0].values()) == {"A": 8}
 
     claims = project_of("claims", {"claims": "claims"})
-    with serving(claims, "ada", "ben", absent_after=SOON) as server:
+    with serving(claims, "ada", "ben") as server:
         ada, ben = visitors(server)
         ada.work(3)
-        time.sleep(60 * SOON)
+        long_silence()
         assert len(ben.work()) == 13
     assert labels_and_doubts(claims) == (right_labels(8), {})
 

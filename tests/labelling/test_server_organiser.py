@@ -48,7 +48,7 @@ def test_pausing_deals_nothing_new_and_a_sample_drawn_meanwhile_is_dealt(tmp_pat
         organiser.ask("api/orders", {"action": "resume"})
         assert len(ada.work()) == 3
         requal.sample(project, size=4)
-        assert len(ada.work()) == 4
+        assert server.progress().left == len(ada.work()) == 4
 
 
 def test_a_team_labels_in_chromium_and_stops_once_the_judge_has_failed(tmp_path, browser):
