@@ -109,9 +109,11 @@ def test_disagreements_can_be_filtered(project, audit, browser):
         assert shown.count() == 8
         page.click("#more")
         assert shown.count() == 40
+        (unsealed,) = (case for case in audit.disagreements if case.judge == JUDGE)
+        sought = unsealed.input[unsealed.input.index("What is") : unsealed.input.index("+") + 1]
+        page.fill("input[name=search]", sought.upper())
+        assert 1 <= shown.count() == sum(sought in case.input for case in audit.disagreements) < 40
         page.select_option("select[name=judge]", JUDGE)
-        assert shown.count() == 3 == sum(found.judge == JUDGE for found in audit.disagreements)
-        page.fill("input[name=search]", "WHAT IS 90 +")
         assert shown.count() == 1
         assert marked("RATIONALE") in shown.inner_text()
         page.select_option("select[name=kind]", "abstained")
@@ -137,10 +139,10 @@ def test_public_drops_all_item_text_and_can_be_undone(project, audit, tmp_path, 
     assert "PRIVATE" in (folder / "reports/report.html").read_text()
 
 
-def test_public_drops_a_providers_message(audit):
+def test_public_drops_the_steps_of_an_older_run_as_they_can_quote_a_provider(audit):
     audit.next_steps = ['mini could not finish, and "requal run" resumes it. It said: cannot read PRIVATE']
-    assert audit.redacted().next_steps == ['mini could not finish, and "requal run" resumes it.']
-    assert "PRIVATE" not in audit.to_markdown()
+    older = type(audit).model_validate_json(audit.model_dump_json(exclude={"private_details"}))
+    assert older.next_steps and older.redacted().next_steps == []
 
 
 def test_compare_can_be_public_and_spares_its_table(tmp_path):
