@@ -4,13 +4,20 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint check-label-studio check-metric-libraries trace-fixtures check-model probe-model bench probe-simulation grant-simulation pin
+.PHONY: demo test test-quick lint check-label-studio check-metric-libraries trace-fixtures check-model probe-model bench probe-simulation grant-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
 
 test: $(READY)
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -q
+
+# The statistics, readers, prompts and parsers: no Prefect server, and under a minute on two cores.
+QUICK := tests/measuring tests/readers tests/test_config.py tests/pipeline/test_contracts.py \
+	$(addprefix tests/designs/test_design_,figures.py statistics.py) \
+	$(addprefix tests/judges/test_,logprobs.py parsing.py prompts.py reasoning_marks.py versions.py)
+test-quick: $(READY)
+	$(BIN)/pytest -n 2 --dist loadfile -q $(QUICK)
 
 # mypy and import-linter do not follow package-dir, so they check a copy laid out as the installed package.
 lint: $(READY)
