@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-quick lint check-label-studio check-metric-libraries trace-fixtures check-model probe-model bench probe-simulation grant-simulation pin
+.PHONY: demo test test-quick lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model bench probe-simulation grant-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -27,6 +27,13 @@ lint: $(READY)
 	cp -Rp requal build/staged/ && cp -Rp cli data deployments flows sql tasks build/staged/requal/
 	cd build/staged && ../../$(BIN)/lint-imports ../../pyproject.toml --no-cache --no-logo
 	cd build/staged && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p requal
+
+# Not part of CI: it installs Firefox and geckodriver from conda-forge, with micromamba, and Selenium beside them.
+FIREFOX ?= build/firefox
+check-firefox: $(READY)
+	test -d $(FIREFOX) || micromamba create -y -q -p $(abspath $(FIREFOX)) -c conda-forge firefox geckodriver
+	$(BIN)/uv pip install -q --python $(BIN)/python --target $(FIREFOX)/selenium selenium
+	PYTHONPATH=tests:$(FIREFOX)/selenium $(BIN)/python tests/manual/page_in_firefox.py $(FIREFOX)/bin
 
 # Not part of CI: it installs Label Studio, in an environment of its own.
 LABEL_STUDIO ?= build/label-studio

@@ -17,7 +17,7 @@ class Opinion:
     who: str
     label: str
     reason: str = ""
-    saw_swapped: bool | None = False
+    saw_swapped: bool | None = None
     """Whether they were shown a pair's B as A, and None if that is not known. `label` is in the pair's own order."""
 
 

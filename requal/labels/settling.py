@@ -42,7 +42,11 @@ def open_doubts(space: Workspace) -> list[Doubt]:
             claims += (c for c in material_claims(contents[row["revision"]]) if c not in row["settled_claims"])
         questions = []
         for claim in claims or [None]:
-            opinions = tuple(Opinion(o["who"], o["label"], o["reason"]) for o in row["opinions"] if o["claim"] == claim)
+            opinions = tuple(
+                Opinion(o["who"], o["label"], o["reason"], o["saw_swapped"])
+                for o in row["opinions"]
+                if o["claim"] == claim
+            )
             questions.append(Question(row["item"], row["revision"], row["criterion"], claim, opinions))
         doubts.append(Doubt(questions, frozenset(map(normal, row["seen_by"])), frozenset(map(normal, row["gave_up"]))))
     return doubts

@@ -1,6 +1,11 @@
 -- Grain: one row, about the project's labels outside the acceptance split.
 with item_labels as (
     select labels.*, population.split from labels inner join population using (item) where claim is null
+),
+
+-- An item whose claims are in dispute has an unresolved row of its own, which is no further dispute.
+disputes as (
+    select greatest(count(claim), 1) as n_disputes from labels where resolution = 'unresolved' group by item, criterion
 )
 
 select
@@ -9,7 +14,7 @@ select
     count(*) filter (split = 'development' and label <> 'abstain') as n_development,
     count(*) filter (split = 'development' and resolution = 'stale') as n_development_stale,
     count(*) filter (split <> 'acceptance' and resolution = 'stale') as n_stale,
-    (select count(*) from labels where resolution = 'unresolved') as n_unresolved,
+    (select coalesce(sum(n_disputes), 0)::bigint from disputes) as n_unresolved,
     (select count(*) from doubtful where doubt <> 'excluded') as n_doubtful,
     (select count(*) from doubtful where doubt = 'excluded') as n_excluded,
     (select count(distinct item) from annotations anti join population using (item)) as n_departed,

@@ -1,12 +1,22 @@
 -- Grain: one row per doubtful item and criterion that nobody has excluded, in a shuffled order.
 -- `seen_by` are those who answered or skipped it, and `gave_up` those who were asked to rule and could not tell.
-with votes_cast as (
+-- A label is stored in the pair's own order, but a note speaks of the order that its writer saw.
+with swapped_notes as (
+    select distinct revision, criterion, annotator, notes, true as saw_swapped
+    from annotations
+    semi join (select * from assignments where order_shown = 'BA') using (packet, revision, criterion)
+),
+
+votes_cast as (
     select
         item, criterion,
-        list({'claim': claim, 'who': annotator, 'label': label, 'reason': coalesce(notes, '')} order by annotator)
-            as opinions,
+        list({
+            'claim': claim, 'who': annotator, 'label': label, 'reason': coalesce(notes, ''),
+            'saw_swapped': coalesce(saw_swapped and not adjudicates, false)
+        } order by annotator) as opinions,
         list(annotator) filter (adjudicates and label = 'abstain') as gave_up
     from counted_votes
+    left join swapped_notes using (revision, criterion, annotator, notes)
     semi join doubtful using (item, criterion)
     group by item, criterion
 ),

@@ -10,7 +10,7 @@ import requal
 from requal.errors import InputError
 from requal.labels import assignment
 from support.browser import download as download_from
-from support.browser import open_file
+from support.browser import open_file, press
 from support.labelling import (
     ROWS,
     START,
@@ -83,13 +83,13 @@ def test_a_download_that_leaves_out_a_cleared_answer_withdraws_it(project, rows)
 
 
 def test_an_answer_cleared_on_the_page_is_withdrawn_and_an_old_download_does_not_bring_it_back(browser, project, rows):
-    with open_file(project / "packets" / "round-1-first.html", browser) as visit:
-        visit.page.keyboard.press("f")
+    with open_file(project / "packets" / "round-1-first.html", browser, clock=True) as visit:
+        press(visit.page, "f")
         first = download_from(visit.page, project / "1")
         visit.page.keyboard.press("ArrowLeft")
         visit.page.click("#clear")
         visit.page.set_input_files("#file", first)
-        visit.page.get_by_text("Loaded").wait_for()
+        visit.page.get_by_text("Nothing is new").wait_for()
         second = download_from(visit.page, project / "2")
     assert [imported(project, file).withdrawn for file in (first, second, first)] == [0, 1, 0]
     assert labels_and_doubts(project) == ({}, {id_of(rows[0]): "withdrawn"})

@@ -2,4 +2,5 @@
 
 TOKEN, LABEL, NOTES = "packet_id", "label", "notes"
 ANNOTATOR, LABELLED_AT = "annotator", "labelled_at"
+NOTED_AT = "noted_at"
 QUESTION, CHOICES = "question", "choices"

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from requal.errors import InputError, quoted
 from requal.labels.forms import label_studio_export
-from requal.labels.forms.columns import ANNOTATOR, LABEL, LABELLED_AT, NOTES, QUESTION, TOKEN
+from requal.labels.forms.columns import ANNOTATOR, LABEL, LABELLED_AT, NOTED_AT, NOTES, QUESTION, TOKEN
 from requal.labels.forms.sheets import shown_question
 from requal.labels.packet import Answer, ReturnedPacket
 from requal.readers.formats import open_file
@@ -45,4 +45,5 @@ def read_packet(path: Path, *, encoding: str = "utf-8") -> ReturnedPacket | None
         elif row[LABEL] is not None:
             cause = f"the label {quoted(row[LABEL])} has no {TOKEN}."
             raise InputError(cause, "Copy the id back from the packet, or delete the row.", file=path, row=row[ROW])
-    return ReturnedPacket(answers, blanks, omits_blanks=is_download)
+    # Pages that did not time notes left a cleared answer out. Today's says so, and lacks only what it never showed.
+    return ReturnedPacket(answers, blanks, omits_blanks=is_download and NOTED_AT not in names)

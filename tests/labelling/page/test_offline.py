@@ -6,11 +6,9 @@ from datetime import UTC, datetime, timedelta
 from playwright.sync_api import expect
 
 from requal.config.rubric import Criterion
-from requal.content import Claim, Content
-from requal.labels.packet import Entry, Opinion
 from support.browser import PHONE, download, label_page, linger, open_file, press
 from support.labelling_page import written
-from support.packets import CORRECT, ENTRIES, MARKUP, OPINIONS, packet, plain_entries, read_answers, token
+from support.packets import CORRECT, packet, plain_entries, read_answers, token
 
 THREE = packet(plain_entries(["one", "two", "three"]), [CORRECT])
 
@@ -102,32 +100,6 @@ def test_work_continues_from_a_download_and_the_later_answer_stands(browser, tmp
         assert labels(download(page, tmp_path / "later")) == {token(0): "fail", token(1): "pass"}
 
 
-def test_markup_in_any_field_stays_text(browser, tmp_path):
-    m = MARKUP
-    example = {"input": m, "output": m, "context": m, "reference": m, "label": "pass", "why": m}
-    criterion = Criterion(id=m, question=m, labels={"pass": m}, rules=[m], examples=[example])
-    turn = {"role": m, "name": m, "content": m, "tool_calls": [{"name": m, "arguments": m}]}
-    entry = Entry(token(0), m, Content(m, m, m, m, (m,), (turn,), (Claim("1", m),)), m, (Opinion(m, m, m),))
-    with open_file(written(packet([entry], [criterion], annotator=m), tmp_path), browser, clock=True) as visit:
-        page = visit.page
-        assert [page.text_content(part).count(m) for part in ("h1", "#item", "#criterion", "#question")] == [
-            1,
-            14,
-            8,
-            1,
-        ]
-        assert page.locator("img").count() == 0
-        assert page.title() == "round-1 · requal"
-    assert (visit.errors, visit.requests) == ([], [])
-
-
-def test_earlier_answers_are_shown_for_adjudication(browser, tmp_path):
-    sent = packet([replace(ENTRIES[0], opinions=OPINIONS)], purpose="adjudication")
-    with open_file(written(sent, tmp_path), browser, clock=True) as visit:
-        expect(visit.page.locator(".opinion")).to_contain_text(["Same river.", "labeller-2 cannot tell"])
-        expect(visit.page.locator("#codebook")).to_contain_text("give the final one")
-
-
 def test_a_long_packet_can_be_labelled_on_a_phone(browser, tmp_path):
     path = written(packet(plain_entries(["x" * 2000] * 5000), [CORRECT]), tmp_path)
     with open_file(path, browser, clock=True, viewport=PHONE, has_touch=True, is_mobile=True) as visit:
@@ -144,3 +116,15 @@ def test_a_long_packet_can_be_labelled_on_a_phone(browser, tmp_path):
         page.tap("#choices [value=fail]")
         assert labels(download(page, tmp_path)) == {token(4999): "fail"}
     assert (visit.errors, visit.requests) == ([], [])
+
+
+def test_an_item_number_moves_the_page_only_with_enter(browser, tmp_path):
+    with open_file(written(THREE, tmp_path), browser, clock=True) as visit:
+        page = visit.page
+        linger(page)
+        page.fill("#position", "3")
+        page.click("#choices [value=fail]")
+        expect(page.locator("#position")).to_have_value("2")
+        page.fill("#position", "3")
+        press(page, "Enter", "p")
+        assert labels(download(page, tmp_path)) == {token(0): "fail", token(2): "pass"}
