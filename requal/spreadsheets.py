@@ -8,9 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
-
 from requal.files import atomic
 
 CELL_LIMIT = 32_767
@@ -107,6 +104,9 @@ class Workbook:
 @contextmanager
 def workbook(path: Path) -> Iterator[Workbook]:
     """A workbook that appears at `path` whole, when the block ends well."""
+    import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError
+
     with atomic(path) as draft:
         try:
             with xlsxwriter.Workbook(draft, {"constant_memory": True, "use_zip64": True}) as book:

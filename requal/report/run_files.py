@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from requal.files import atomic, write_text
+from requal.files import write_text
 from requal.grading.grading import Grading
 from requal.hashing import code_version
 from requal.ingest.items import SourceFile
 from requal.records.audit import RunAudit
-from requal.report.tables import RUN_COLUMNS, STORED, audit_table
+from requal.report.tables import RUN_COLUMNS, STORED, audit_rows
 from requal.store.store import FORMAT, stored_time
 from requal.store.tables import FACTS
 from requal.version import VERSION
@@ -24,12 +21,12 @@ def write_run(grading: Grading, audit: RunAudit, flow: FlowName, files: Sequence
     space = grading.space
     folder = space.store.root / "runs" / audit.run
     write_text(folder / "result.json", audit.model_dump_json())
+    of_run = dict(zip(RUN_COLUMNS, (audit.run, stored_time(space.now)), strict=True))
     for table in STORED:
-        rows = audit_table(audit, table.name)
-        for name, value in zip(RUN_COLUMNS, (audit.run, stored_time(space.now)), strict=True):
-            rows = rows.append_column(name, pa.repeat(value, len(rows)))
-        with atomic(folder / f"{table.name}.parquet") as draft:
-            pq.write_table(rows, draft)
+        types = {column: kind for column, (kind, _) in (table.columns | RUN_COLUMNS).items()}
+        space.db.supply("run_rows", [row | of_run for row in audit_rows(audit, table.name)], types)
+        space.db.copy(folder / f"{table.name}.parquet", "from run_rows", {})
+    space.db.drop("run_rows")
     space.save_lock()
     space.store.end_run(audit.run, _manifest(grading, audit, flow, files))
 

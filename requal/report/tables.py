@@ -107,10 +107,13 @@ RUN_COLUMNS = {"run": ("VARCHAR", "The run"), "time": ("TIMESTAMP", "When it beg
 
 
 def audit_table(audit: Audit, name: str) -> pa.Table:
+    return pa.Table.from_pylist(audit_rows(audit, name), _schema(_TABLES[name][0]))
+
+
+def audit_rows(audit: Audit, name: str) -> list[TableRow]:
     if name not in _TABLES:
         raise InputError(f"an audit has no table {quoted(name)}.", suggest(name, _TABLES))
-    table, rows = _TABLES[name]
-    return pa.Table.from_pylist(list(rows(audit)), _schema(table))
+    return list(_TABLES[name][1](audit))
 
 
 def _schema(table: Table) -> pa.Schema:

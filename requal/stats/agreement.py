@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from requal.stats.rates import REPORTED_ALPHA
 from requal.stats.tally import Floats, Tally
@@ -56,7 +56,9 @@ def kappa(tally: Tally, distances: Floats) -> Estimate | None:
     one = unseen * np.eye(levels)
     with_unseen = _kappa(totals[0] + unseen * distances, totals[1] + one[:, None], totals[2] + one, distances)
     moves = (max(0.0, value - np.nanmin(with_unseen)), max(0.0, np.nanmax(with_unseen) - value))
-    down, up = (float(stdtrit(clusters - 1, 1 - REPORTED_ALPHA) * np.sqrt(variance + move**2)) for move in moves)
+    down, up = (
+        float(scipy.special.stdtrit(clusters - 1, 1 - REPORTED_ALPHA) * np.sqrt(variance + move**2)) for move in moves
+    )
     return Estimate(value, max(min(-1.0, value), value - down), min(1.0, value + up))
 
 

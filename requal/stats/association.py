@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.special import chdtrc, ndtri
+import scipy
 
 from requal.stats.agreement import Estimate
 from requal.stats.rates import REPORTED_ALPHA
@@ -17,7 +17,7 @@ def correlation_interval(value: float | None, clusters: int) -> Estimate | None:
     if clusters <= 3:
         return Estimate(value, -1.0, 1.0)
     centre = math.atanh(max(-0.999999, min(0.999999, value)))
-    reach = float(ndtri(1 - REPORTED_ALPHA)) / math.sqrt(clusters - 3)
+    reach = float(scipy.special.ndtri(1 - REPORTED_ALPHA)) / math.sqrt(clusters - 3)
     return Estimate(value, min(value, math.tanh(centre - reach)), max(value, math.tanh(centre + reach)))
 
 
@@ -27,4 +27,4 @@ def cramers_v(table: Floats) -> tuple[float, float]:
     chi_squared = float(((table - expected) ** 2 / expected).sum())
     rows, columns = table.shape
     strength = math.sqrt(chi_squared / table.sum() / (min(rows, columns) - 1))
-    return strength, float(chdtrc((rows - 1) * (columns - 1), chi_squared))
+    return strength, float(scipy.special.chdtrc((rows - 1) * (columns - 1), chi_squared))

@@ -2,7 +2,7 @@
 
 import math
 
-from scipy.special import stdtrit
+import scipy
 
 from requal.stats.agreement import Estimate
 from requal.stats.rates import REPORTED_ALPHA, Rate
@@ -26,7 +26,7 @@ def clustered_mean(tally: Tally, values: Floats, among: Mask, least: float) -> E
     variance = clusters / (clusters - 1) * float(tally.copies @ (sums - value * weights) ** 2) / total**2
     unseen = tally.unseen(among)
     pull = unseen / (total + unseen)
-    quantile = float(stdtrit(clusters - 1, 1 - REPORTED_ALPHA))
+    quantile = float(scipy.special.stdtrit(clusters - 1, 1 - REPORTED_ALPHA))
     down, up = (quantile * math.sqrt(variance + (pull * room) ** 2) for room in (value - least, 1 - value))
     return Estimate(value, max(least, value - down), min(1.0, value + up))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from requal.stats.agreement import Estimate
 from requal.stats.rates import REPORTED_ALPHA
@@ -60,7 +60,9 @@ def separation(scores: TaskScores) -> Floats:
     paired = shared >= MIN_SHARED_TASKS
     lead, variance = np.where(paired, lead, apart_lead), np.where(paired, variance, apart_variance)
     freedom = np.maximum(np.where(paired, shared, apart_tasks) - 1, 1)
-    return np.asarray(np.sign(lead) * (np.abs(lead) > stdtrit(freedom, 1 - REPORTED_ALPHA) * np.sqrt(variance)))
+    return np.asarray(
+        np.sign(lead) * (np.abs(lead) > scipy.special.stdtrit(freedom, 1 - REPORTED_ALPHA) * np.sqrt(variance))
+    )
 
 
 def kendall_tau(labels: TaskScores, verdicts: TaskScores) -> Estimate | None:

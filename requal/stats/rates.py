@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from scipy.special import fdtri, ndtri
+import scipy
 
 REPORTED_ALPHA = 0.025
 """One side of a two-sided 95% interval."""
@@ -39,7 +39,7 @@ class Rate:
         if self.wilson:
             return _wilson_upper(self.events, self.events + self.others, alpha)
         events, squared = self.events + self.unseen, self.events_squared + self.unseen**2
-        quantile = fdtri(2 * events**2 / squared, 2 * self.others**2 / self.others_squared, 1 - alpha)
+        quantile = scipy.special.fdtri(2 * events**2 / squared, 2 * self.others**2 / self.others_squared, 1 - alpha)
         odds = events / self.others * float(quantile)
         return odds / (1 + odds) if math.isfinite(odds) else 1.0
 
@@ -62,5 +62,5 @@ class Rate:
 
 
 def _wilson_upper(events: float, n: float, alpha: float) -> float:
-    z = float(ndtri(1 - alpha))
+    z = float(scipy.special.ndtri(1 - alpha))
     return (events + z**2 / 2 + z * math.sqrt(events * (n - events) / n + z**2 / 4)) / (n + z**2)

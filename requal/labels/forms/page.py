@@ -10,7 +10,6 @@ from requal.config.rubric import Criterion
 from requal.hashing import digest
 from requal.labels.forms import codebook, templates
 from requal.labels.forms.json_text import indented
-from requal.labels.forms.markdown import formatted
 from requal.labels.forms.parts import TITLES, Turn, opinions, parts, turns
 from requal.labels.packet import Entry, LabelPacket
 from requal.pages import content_policy
@@ -102,6 +101,8 @@ def _turn(turn: Turn) -> dict[str, object]:
 def _prose(text: str) -> Text:
     if text.lstrip().startswith(("{", "[")) and (data := _data(text)) != text:
         return data
+    from requal.labels.forms.markdown import formatted  # a run that writes no packet does without the parser
+
     blocks = formatted(text)
     return {"raw": text, "blocks": blocks} if blocks else text
 
