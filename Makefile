@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-quick lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model bench probe-simulation grant-simulation pin
+.PHONY: demo test test-quick lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model check-workflows bench probe-simulation grant-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -69,6 +69,11 @@ check-model: $(READY)
 
 probe-model: check-model
 	BASE_URL=$(BASE_URL) $(BIN)/requal probe --project examples/nq301-live --judge over-openai
+
+# Not part of CI: it needs actionlint, which also runs shellcheck if that is on the path. conda-forge has both.
+check-workflows: $(READY)
+	actionlint -version
+	REAL_COMMANDS=1 $(BIN)/pytest -q tests/remote/test_workflows.py
 
 # Compiled first, as after a pip install. A dependency's file for a newer Python does not compile.
 bench: $(READY)

@@ -38,6 +38,9 @@ from requal.cli import options, selecting
     metavar="SCORE=WHO",
     help="Who gave a score whose export does not say: human, model or program.",
 )
+@click.option(
+    "--ci", type=click.Choice(["github"]), help="Write workflows for the nightly run and the gate. Also in a project."
+)
 @options.encoding
 @options.as_json
 def init(folder: Path, as_json: bool, **described: Any) -> None:
@@ -47,6 +50,7 @@ def init(folder: Path, as_json: bool, **described: Any) -> None:
     requal init my-audit
     requal init my-audit --from outputs.csv --kind human --column output=reply
     requal init my-audit --from traces.jsonl --scores scores.jsonl
+    requal init --ci github
     """
     from requal.cli.printing import print_lines
 

@@ -12,6 +12,7 @@ from requal import Packet
 from requal.data.demo import judges
 from requal.data.demo.replies import replies
 from support.manual import PAGES, ROOT, blocks, commands, shown
+from support.monitoring import edit
 from support.projects import command, make_project, read_csv, sums, write_csv
 
 FROM_SCRATCH = ["README.md", "docs/first-audit.md", "docs/labelling.md"]
@@ -124,6 +125,8 @@ def test_a_page_that_starts_from_an_audit(audited, tmp_path, monkeypatch, page):
     # Each example stands alone: one revokes the role that the next one asks for.
     for number, lines in enumerate(filter(None, map(commands, blocks(page)))):
         monkeypatch.chdir(shutil.copytree(audited, tmp_path / str(number)))
+        if page == "docs/remote.md":
+            edit(Path("requal.yaml"), lambda config: config.update(remote="../remote"))
         follow(lines, monkeypatch)
 
 

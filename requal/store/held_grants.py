@@ -35,8 +35,8 @@ def ledger_lacks(grants: Sequence[Grant], project_root: Path) -> InputError:
     return InputError(
         f"it records what the store's ledger lacks: {what}{more}. "
         "The store is missing, or is not the one that wrote this file, or the file was edited.",
-        'Restore the store that wrote it (if it was edited, restore it from git), or run "requal start-afresh" '
-        "to give up those grants and earn them again.",
+        'Restore the store that wrote it ("requal pull", with a remote; if the file was edited, restore it from git), '
+        'or run "requal start-afresh" to give up those grants and earn them again.',
         file=project_root / LOCK_NAME,
     )
 

@@ -10,7 +10,7 @@ from requal.errors import InputError
 _NAME = re.compile(r"part-\d{6,}\.parquet")
 _MAGIC = b"PAR1"
 RESTORE = (
-    "Restore it from a backup, as its rows cannot be computed again. "
+    'Restore it from a backup ("requal pull", with a remote), as its rows cannot be computed again. '
     'With no backup, move the store away and run "requal start-afresh".'
 )
 

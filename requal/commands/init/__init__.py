@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
+from requal.commands.init.ci import CiService, write_workflows
 from requal.commands.init.config_text import RUBRIC, config_text, rubric_text
 from requal.commands.init.files import template_files, write_project
 from requal.commands.init.notes import assumptions, reach, summary
@@ -13,6 +14,7 @@ from requal.commands.init.propose import propose
 from requal.commands.schema import for_editors
 from requal.commands.selecting import OneOrMore, Paths, as_paths, as_texts, selection_of
 from requal.config.policy import Role
+from requal.config.project import CONFIG_NAME, Project
 from requal.config.sources import ItemColumns, LabelKind
 from requal.errors import InputError, quoted, suggest
 from requal.readers.selection import ItemUnit, Selection
@@ -49,19 +51,25 @@ def init(
     items: ItemUnit | None = None,
     score_files: Paths = (),
     origins: Mapping[str, LabelKind] | None = None,
+    ci: CiService | None = None,
 ) -> Started:
     """Make a project: on sample data, or for the file `source`, whose labels (if any) were made by `kind`.
 
-    The other arguments say what the file holds, as the options of `requal init` do.
+    The other arguments say what the file holds, as the options of `requal init` do. `ci` adds workflows, and
+    to a project that exists it adds nothing else.
     """
     root = Path(folder).absolute()
+    if ci not in (None, *get_args(CiService)):
+        raise InputError(f"there are no workflows for {quoted(ci)}.", suggest(str(ci), get_args(CiService)))
     step = f"{'' if root == Path.cwd() else f'cd {folder} && '}requal run"
     if source is None:
         if any((columns, labels, judges, slices, values, where, items, score_files, origins)):
             raise InputError("these options describe a file, and none is named.", "Add --from FILE.")
+        if ci and (root / CONFIG_NAME).exists():
+            return _with_workflows(Started(project=str(root), files=[], notes=[]), ci)
         written = write_project(root, for_editors(template_files()))
         notes = [f"Made a project in {root}.", f"Next: {step}"]
-        return Started(project=str(root), files=list(map(str, written)), notes=notes)
+        return _with_workflows(Started(project=str(root), files=list(map(str, written)), notes=notes), ci)
 
     path = Path(source).absolute()
     selection = selection_of(path, items, where, score_files)
@@ -80,7 +88,16 @@ def init(
         notes += ["Not sure of these. Edit requal.yaml, or start again in an empty folder with the option named:"]
     notes += [*(f"- {doubt}" for doubt in unsure), _next_step(proposal, step)]
     files = list(map(str, written))
-    return Started(project=str(root), files=files, columns=proposal.columns, can_prove=role, unsure=unsure, notes=notes)
+    made = Started(project=str(root), files=files, columns=proposal.columns, can_prove=role, unsure=unsure, notes=notes)
+    return _with_workflows(made, ci)
+
+
+def _with_workflows(made: Started, ci: CiService | None) -> Started:
+    if ci:
+        written, notes = write_workflows(Project(made.project))
+        made.files += map(str, written)
+        made.notes += notes
+    return made
 
 
 def _choices(
