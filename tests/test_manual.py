@@ -22,6 +22,9 @@ ANSWER = r"\A(Nothing can be said|No judge can be trusted|\w+ is the best judge)
 PRINTS = {
     "compare --judge strong": r"\Astrong is the best judge.*mini supports exploration only; it passes 100% of failures",
     "compare": r"\ANo judge can be trusted.*mini supports exploration only",
+    "push": r"\APushed [1-9]\d files",
+    "pull": r"\ANothing to pull",
+    "init --ci": r"requal-nightly\.yml.*requal-gate\.yml",
     "init": r"Made a project in .*my-audit",
     "run --dry-run": r"grade: [\d,]+ calls.*A run would make [\d,]+ calls",
     "run": ANSWER + r".*Calls: [\d,]+ made",
