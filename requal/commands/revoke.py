@@ -8,7 +8,7 @@ from pathlib import Path
 from requal.authority.gate import scope_of
 from requal.authority.ledger import Ledger, check_signature
 from requal.clock import in_utc
-from requal.commands.status import Status, status_of
+from requal.commands.status import Status, status, status_of
 from requal.config.policy import Role
 from requal.config.project import Project
 from requal.errors import InputError, quoted
@@ -51,12 +51,13 @@ def revoke(
         for named in [scope.changed(judge_version=held.judge_version)]
         for act in [Revocation(**dict(named), by=by, reason=reason, time=moment)]
     }
-    if not (config.store_path.exists() and _revoked_in_ledger(config, list(acts.values()), moment)):
-        lock = LockFile.read(config.root)  # It may have changed during a wait for the store.
-        kept = [act for act in lock.revocations if act.key not in acts]
-        lock.revocations = sorted([*kept, *acts.values()], key=lambda act: act.key)
-        lock.write(config.root)
-    return status_of(config, LockFile.read(config.root), judge, moment)
+    if config.store_path.exists() and _revoked_in_ledger(config, list(acts.values()), moment):
+        return status(project, judge=judge, now=now)
+    lock = LockFile.read(config.root)  # It may have changed during a wait for the store.
+    kept = [act for act in lock.revocations if act.key not in acts]
+    lock.revocations = sorted([*kept, *acts.values()], key=lambda act: act.key)
+    lock.write(config.root)
+    return status_of(config, lock, None, judge, moment)
 
 
 def _revoked_in_ledger(config: Project, acts: list[Revocation], now: datetime) -> bool:
@@ -68,7 +69,7 @@ def _revoked_in_ledger(config: Project, acts: list[Revocation], now: datetime) -
             ledger.act("revocation", acts)
             ledger.update_lock()
             space.save_lock()
-    except InputError as error:
+    except (InputError, OSError) as error:
         told = "The revocation goes into requal.lock alone, and the next run copies it to the ledger.\n%s"
         logging.getLogger("requal").warning(told, error)
         return False

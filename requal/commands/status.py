@@ -11,6 +11,7 @@ from requal.clock import in_utc
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
 from requal.labels.served.intake import new_answers
+from requal.records.audit import RunAudit
 from requal.records.base import Record
 from requal.records.decisions import Result
 from requal.records.figures import Slice
@@ -53,11 +54,10 @@ class Status(Record):
 def status(project: Folder = ".", *, judge: str | None = None, now: datetime | None = None) -> Status:
     """It answers as `gate` would, and writes nothing."""
     config = Project(Path(project))
-    return status_of(config, trusted_lock(config), judge, in_utc(now))
+    return status_of(config, trusted_lock(config), last_audit(Store(config.store_path)), judge, in_utc(now))
 
 
-def status_of(config: Project, lock: LockFile, judge: str | None, moment: datetime) -> Status:
-    audit = last_audit(Store(config.store_path))
+def status_of(config: Project, lock: LockFile, audit: RunAudit | None, judge: str | None, moment: datetime) -> Status:
     by_place: dict[object, list[Grant]] = {}
     for grant in lock.grants:
         by_place.setdefault(grant.place, []).append(grant)

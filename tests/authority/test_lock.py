@@ -89,6 +89,7 @@ def test_a_store_that_is_behind_does_not_shut_the_gate_and_a_damaged_one_stops_n
     assert state(project, now=day(30.5)) == "live"
     (project / "store/ledger/part-000001.parquet").unlink()
     assert "ledger/part-000001.parquet" in refusal(*GATE)
+    (project / "store/format.json").write_text("")
     requal.revoke(judge="mini", now=day(2), **SIGNED)
     shutil.rmtree(project / "store")
     assert state(project) == "revoked"
