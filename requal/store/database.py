@@ -78,7 +78,8 @@ class Database:
             except duckdb.IOException as error:
                 if draft.name not in str(error):
                     raise
-                raise write_failed(file, str(error).rpartition(": ")[2]) from None
+                cause = str(error).rpartition(": ")[2].partition('"')[0]  # The message may come wrapped in JSON.
+                raise write_failed(file, cause) from None
         return file
 
     def build(self, path: str, /, **params: object) -> str:

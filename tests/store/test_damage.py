@@ -115,7 +115,7 @@ def test_a_failed_write_is_exit_4_and_the_next_run_resumes(project):
     write_csv(project / "items.csv", sums(400))
     limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))  # noqa: E731
     result = program("run", preexec_fn=limit, capture_output=True)
-    assert result.returncode == 4 and "File too large" in result.stderr and "Traceback" not in result.stderr
+    assert result.returncode == 4 and "written: File too large.\n" in result.stderr and "Traceback" not in result.stderr
     assert command_json("run")["results"][0]["coverage"]["denominator"] == 400
 
 
