@@ -42,7 +42,7 @@ def overstated_grants(grants: Sequence[Grant], refusals: Sequence[Refusal], poli
     for grant in (grant for grant in grants if grant.state in IN_FORCE):
         if any(refusal.place == grant.place and refusal.rank <= grant.rank for refusal in refusals):
             yield f"{grant_name(grant)} is also listed as refused"
-        if grant.policy == policy_hash and (made := _run_time(grant.run)) and grant.expires > made + longest:
+        if grant.policy == policy_hash and (made := run_time(grant.run)) and grant.expires > made + longest:
             yield f"{grant_name(grant)} lasts longer than the policy's {policy.grant_days} days"
 
 
@@ -51,7 +51,8 @@ def grant_name(grant: Grant) -> str:
     return f"the grant of {grant.role} to {quoted(grant.judge)} on {quoted(grant.criterion)}{part}"
 
 
-def _run_time(run: str) -> datetime | None:
+def run_time(run: str) -> datetime | None:
+    """When a run began, as its name tells."""
     with suppress(IndexError, ValueError):
         return datetime.strptime(run.split("-")[1], "%Y%m%dT%H%M%S").replace(tzinfo=UTC)
     return None

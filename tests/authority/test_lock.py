@@ -55,12 +55,14 @@ def refusal(*words):
 
 
 @pytest.mark.parametrize("store", [None, "granted"])
-def test_no_command_writes_a_lock_whose_store_is_missing_or_older(checkout, store):
+def test_no_command_writes_a_lock_whose_store_is_missing_or_older(checkout, flows, store):
     project = checkout("suspended", store)
     before = files_in(project)
-    for words in (["nightly"], ["run"], ["backfill"], ["approve", "--judge", "mini", "--by", "ada", "--reason", "x"]):
+    for words in (["run"], ["backfill"], ["approve", "--judge", "mini", "--by", "ada", "--reason", "x"]):
         told = refusal(*words)
         assert "suspension of the grant" in told and "Restore the store" in told and "requal start-afresh" in told
+    with pytest.raises(requal.InputError, match="ledger lacks"):
+        flows.nightly(project, day(3))
     assert files_in(project) == before and state(project) == "suspended"
 
 
@@ -108,6 +110,16 @@ def test_an_older_lock_hides_no_suspension_or_revocation_from_the_store_beside_i
     requal.revoke(judge="mini", now=day(3), **SIGNED)
     LOCK.write_bytes(older)
     assert state(project) == "revoked"
+
+
+def test_an_old_lock_from_another_store_opens_no_gate_beside_this_one(checkout, flows):
+    project = checkout("renewed")
+    foreign = LOCK.read_bytes()
+    LOCK.unlink()
+    edit(project / "requal.yaml", lambda config: config.update(labels=[{"path": "items.csv", "kind": "model"}]))
+    flows.run(project, day(5))
+    LOCK.write_bytes(foreign)
+    assert "ledger lacks" in refusal(*GATE)
 
 
 def top_grant(**fields):
