@@ -14,6 +14,7 @@ from requal.config.project import Project
 from requal.content import Content
 from requal.files import write_text
 from requal.hashing import code_version, digest
+from requal.records.grants import Grant
 from requal.records.lock import LockFile
 from requal.store.checkpoints import Checkpoints
 from requal.store.counters import COUNTERS_NAME, Counters
@@ -38,6 +39,7 @@ class Workspace:
         self.project = folder if isinstance(folder, Project) else Project(Path(folder))
         self.now = in_utc(now)
         self.scratch = scratch
+        self._unchecked_grants: list[Grant] = []
         self._read_lock()
         self._temporary = tempfile.TemporaryDirectory(prefix="requal-")
         self.temporary = Path(self._temporary.name)
