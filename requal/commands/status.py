@@ -11,7 +11,6 @@ from requal.clock import in_utc
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
 from requal.labels.served.intake import new_answers
-from requal.records.audit import RunAudit
 from requal.records.base import Record
 from requal.records.decisions import Result
 from requal.records.figures import Slice
@@ -54,10 +53,11 @@ class Status(Record):
 def status(project: Folder = ".", *, judge: str | None = None, now: datetime | None = None) -> Status:
     """It answers as `gate` would, and writes nothing."""
     config = Project(Path(project))
-    return status_of(config, trusted_lock(config), last_audit(Store(config.store_path)), judge, in_utc(now))
+    return status_of(config, trusted_lock(config), Store(config.store_path), judge, in_utc(now))
 
 
-def status_of(config: Project, lock: LockFile, audit: RunAudit | None, judge: str | None, moment: datetime) -> Status:
+def status_of(config: Project, lock: LockFile, store: Store | None, judge: str | None, moment: datetime) -> Status:
+    audit = last_audit(store) if store else None
     by_place: dict[object, list[Grant]] = {}
     for grant in lock.grants:
         by_place.setdefault(grant.place, []).append(grant)
@@ -72,7 +72,7 @@ def status_of(config: Project, lock: LockFile, audit: RunAudit | None, judge: st
                 narrowed = lock.model_copy(update={"grants": [*pooled_grants, *by_place.get(scope.place, [])]})
                 rows.append(_authority(config, narrowed, scope, result, moment))
     checks = [c for c in (audit.checks if audit else []) if (c.judge, c.judge_version, c.criterion) in subjects]
-    waiting = new_answers(Store(config.store_path))
+    waiting = new_answers(store) if store else 0
     return Status(
         time=moment, last_run=audit.run if audit else None, authority=rows, checks=checks, new_answers=waiting
     )
