@@ -2,7 +2,14 @@ from functools import partial
 
 import pytest
 
+from support.browser import chromium
 from support.labelling_page import MODES, labelling
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture(params=MODES)

@@ -6,8 +6,12 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from support.browser import label_served, linger, open_page, press, settle
+from support.label_server import serving as serving_project
+from support.label_server import unlabelled_project
+from support.labelling import labels_and_doubts
 from support.labelling_page import labelling, serving
 from support.packets import CORRECT, packet, plain_entries, token
+from support.projects import stored, sums
 
 FIVE = packet(plain_entries(["one", "two", "three", "four", "five"]), [CORRECT])
 
@@ -92,3 +96,25 @@ def test_a_link_that_was_cut_short_says_so_until_it_is_mended(browser):
         visit.page.goto(server.link)
         expect(visit.page.locator(".output")).to_contain_text("one")
         settle(visit.page)
+
+
+def test_an_answer_that_began_a_word_is_taken_back_though_it_was_still_on_its_way(browser, tmp_path):
+    with labelling("served", FIVE, browser, tmp_path) as work:
+        work.server.faults.append(saved := threading.Event())
+        linger(work.page)
+        work.page.keyboard.type("Proof is off")
+        saved.set()
+        expect(work.page.locator("#status")).to_contain_text("Taken back")
+        expect(work.page.locator("#raw")).to_have_attribute("aria-pressed", "false")
+        assert work.labels() == {}
+
+
+def test_undo_and_a_later_note_reach_the_store_through_requal_label(browser, tmp_path):
+    project = unlabelled_project(tmp_path, sums(2))
+    with serving_project(project, "first") as server, open_page(server.links["first"], browser, clock=True) as visit:
+        settle(visit.page)
+        press(visit.page, "p", "p", "z", "z", "f", "ArrowLeft", "n", "x", "Escape", "ArrowRight", "f")
+        expect(visit.page.locator("#done")).to_be_visible()
+    labels, doubts = labels_and_doubts(project)
+    assert (list(labels.values()), doubts, visit.errors) == (["fail", "fail"], {}, [])
+    assert [row["label"] for row in stored(project, "annotations") if row["notes"] == "x"] == ["fail"]

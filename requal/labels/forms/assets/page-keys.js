@@ -112,7 +112,7 @@ function onKey(event) {
   event.preventDefault();
   if (candidates.length) return onChoiceKey(keys, candidates);
   // A letter hard on the heels of an answer is the rest of a word, as in "Proof".
-  const isInWord = justKeyed.isRunning() && justShown.isRunning() && ["n", "r", "u"].includes(key);
+  const isInWord = justKeyed.isRunning() && (saving || justShown.isRunning()) && ["n", "r", "u"].includes(key);
   if (!shortcut || isInWord) return onStrayKey();
   setTyped("");
   if (!isCharacter || key === "z") justKeyed.stop();
