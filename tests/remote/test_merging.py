@@ -30,6 +30,12 @@ def test_no_new_grant_stands_beside_the_other_machines_suspension(merged, order)
     assert (last["part"], last["role"], last["state"]) == (6, "optimization", "suspended")
 
 
+def test_a_check_that_passed_here_does_not_lift_one_that_failed_there(merged):
+    check = {"judge_version": "v1", "criterion": "correct", "kind": "sentinel"}
+    rows = merged("checks", [check | {"outcome": "failed"}], [check | {"outcome": "passed"}])
+    assert [(row["part"], row["outcome"]) for row in rows] == [(5, "passed"), (6, "failed")]
+
+
 def test_two_renewals_need_no_further_word(merged):
     assert [row["part"] for row in merged("ledger", [event("renewal", "live")], [event("renewal", "live")])] == [5]
 

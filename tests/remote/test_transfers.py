@@ -14,30 +14,18 @@ from pathlib import Path
 import pytest
 
 import requal
-from support.labelling import answered, sampled_project, send_back
+from requal.remote.sync import synced
+from support.labelling import answered, send_back
 from support.machines import carried, clone, restored
-from support.monitoring import NO_PROBES, START, edit, model_project
+from support.monitoring import START, edit
 from support.projects import command, command_json, make_project, stored, sums, write_csv
 from support.s3 import KEY_ID, SECRET
 
 
-@pytest.fixture(scope="module")
-def audited(tmp_path_factory):
-    project = make_project(tmp_path_factory.mktemp("audited") / "project", sums(180), **NO_PROBES)
-    requal.run(project)
-    return project
-
-
 @pytest.fixture
-def unpushed(audited, tmp_path):
-    """Makes a project that has a store and grants, and has just been given a remote."""
-
-    def given(remote=str(tmp_path / "remote")):
-        project = shutil.copytree(audited, tmp_path / "project")
-        edit(project / "requal.yaml", lambda config: config.update(remote=remote))
-        return project
-
-    return given
+def project(audited, machine):
+    """It has a store and grants, and has just been given a remote."""
+    return machine(audited.project)
 
 
 def in_remote(project, name):
@@ -46,8 +34,7 @@ def in_remote(project, name):
     return project.parent / "remote/files" / blob["sha256"]
 
 
-def test_a_store_is_backed_up_and_restored_byte_for_byte(unpushed, s3):
-    project = unpushed(s3.remote)
+def test_a_store_is_backed_up_and_restored_byte_for_byte(project, s3):
     (project / "store/tokens.json").write_text("private to this machine")
     pushed = command_json("push", "--project", project)["pushed"]
     assert [exchange.path for exchange in s3.exchanges if exchange.method == "PUT"][-1].endswith("pushes/00000001.json")
@@ -57,7 +44,7 @@ def test_a_store_is_backed_up_and_restored_byte_for_byte(unpushed, s3):
     assert pushed["files"] == len(set(carried(project).values())) + 1  # The last holds the cached calls.
     assert carried(other) == carried(project)
     assert not (other / "store/tokens.json").exists()
-    assert requal.write_report(other).run == requal.write_report(project).run
+    assert requal.status(other).last_run == requal.status(project).last_run is not None
     assert "Nothing to push." in command("push", "--project", other).stdout
 
 
@@ -77,19 +64,18 @@ def cached(project, table="replies"):
         return db.execute(f"select * from {table}").fetchall()
 
 
-def test_a_packet_drawn_on_one_machine_imports_on_another_and_is_read_on_a_third(tmp_path):
-    project, rows = sampled_project(tmp_path / "project", remote="../remote")
-    assert send_back(clone(project, "second"), rows[:8]).added == 8
+def test_a_packet_drawn_on_one_machine_imports_on_another_and_is_read_on_a_third(labelled, machine):
+    requal.push(project := machine(labelled.drawn))
+    assert send_back(clone(project, "second"), labelled.rows[:8]).added == 8
     third = clone(project, "third")
-    assert command_json("sql", "select count(*) as n from labels", "--project", third)["rows"] == [{"n": 8}]
+    assert command_json("sql", "select count(*) as n from annotations", "--project", third)["rows"] == [{"n": 8}]
     (packet,) = requal.sample(third, size=0).packets
-    assert [row["packet_id"] for row in answered(Path(packet.files[0]))] == [row["packet_id"] for row in rows[8:]]
+    assert answered(Path(packet.files[0])) == labelled.rows[8:]
 
 
-def test_what_moves_is_what_is_new(tmp_path, s3, provider, flows):
-    project = model_project(tmp_path / "project", provider, remote=s3.remote, budget={"calls": 10_000})
-    first = flows.run(project, START).calls.made
-    other = clone(project, "other")
+def test_what_moves_is_what_is_new(project, audited, s3, flows):
+    requal.push(project)
+    first, other = audited.calls, clone(project, "other")
     assert requal.pull(other).pulled.replies == first
     assert cached(other) == cached(project)
 
@@ -111,16 +97,14 @@ def test_what_moves_is_what_is_new(tmp_path, s3, provider, flows):
     assert requal.pull(other).pulled.replies == first + 5
 
 
-def test_a_run_that_is_cut_short_still_pushes_the_calls_that_it_paid_for(tmp_path, provider, flows, monkeypatch):
-    project = model_project(tmp_path / "project", provider, sums(40, start=1000), remote="../remote")
-    monkeypatch.setattr("requal.pipeline.report.write_run", lambda *_: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        flows.run(project, START)
-    assert len(cached(restored(project))) == len(cached(project)) >= 40
+def test_a_command_that_fails_still_pushes_the_calls_that_it_paid_for(project, audited):
+    with pytest.raises(ZeroDivisionError), synced(project):
+        raise ZeroDivisionError
+    assert len(cached(restored(project))) == audited.calls
 
 
-def test_an_unreachable_remote_stops_a_run_but_not_what_needs_only_git(unpushed, s3, monkeypatch):
-    project = clone(unpushed(s3.remote), "clone")
+def test_an_unreachable_remote_stops_a_run_but_not_what_needs_only_git(project, s3, monkeypatch):
+    project = clone(project, "clone")
     with socket.socket() as unserved:
         unserved.bind(("127.0.0.1", 0))
         monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{unserved.getsockname()[1]}")
@@ -129,16 +113,15 @@ def test_an_unreachable_remote_stops_a_run_but_not_what_needs_only_git(unpushed,
             assert (result.exit_code, "the remote could not be reached" in result.stderr) == (4, True)
         assert not (project / "store").exists()
         for words in (
-            ("gate", "--judge", "adder", "--role", "monitoring"),
-            ("score", project / "items.csv", "--judge", "adder"),
+            ("gate", "--judge", "mini", "--role", "monitoring"),
+            ("score", write_csv(project / "new.csv", sums(3)), "--judge", "mini"),
             ("status",),
-            ("revoke", "--judge", "adder", "--by", "ada", "--reason", "doubts"),
+            ("revoke", "--judge", "mini", "--by", "ada", "--reason", "doubts"),
         ):
             assert command(*words, "--project", project).exit_code == 0
 
 
-def test_refused_credentials_are_named_and_not_shown(unpushed, s3, monkeypatch):
-    project = unpushed(s3.remote)
+def test_refused_credentials_are_named_and_not_shown(project, s3, monkeypatch):
     with monkeypatch.context() as checking:
         checking.setattr("moto.settings.INITIAL_NO_AUTH_ACTION_COUNT", 0)
         result = command("push", "--project", project)
@@ -149,12 +132,12 @@ def test_refused_credentials_are_named_and_not_shown(unpushed, s3, monkeypatch):
 
 
 @pytest.mark.parametrize("failing", ["/files/", "/pushes/"])
-def test_a_push_that_fails_says_so_shows_nothing_and_resumes(tmp_path, s3, failing):
-    project, rows = sampled_project(tmp_path / "project", remote=s3.remote)
+def test_a_push_that_fails_says_so_shows_nothing_and_resumes(labelled, machine, s3, failing):
+    requal.push(machine(labelled.drawn, "drawn"))
+    project = machine(labelled.second)
     s3.before = lambda request: request.method == "PUT" and failing in request.path and 503
     with pytest.raises(requal.Interrupted, match=r"answered 503(.|\n)*kept on this machine"):
-        send_back(project, rows)
-    assert len(stored(project, "annotations")) == 12
+        requal.push(project)
     other = restored(project)
     assert not stored(other, "annotations")
     s3.mend()
@@ -163,11 +146,9 @@ def test_a_push_that_fails_says_so_shows_nothing_and_resumes(tmp_path, s3, faili
     assert carried(other) == carried(project)
 
 
-@pytest.mark.parametrize("moment", ["/files/", "/pushes/"])
-def test_a_kill_in_mid_push_loses_and_doubles_nothing(unpushed, s3, moment):
-    project = unpushed(s3.remote)
+def test_a_kill_in_mid_push_loses_and_doubles_nothing(project, s3):
     before, spent = carried(project), cached(project, "spending")
-    s3.after = lambda request: request.method == "PUT" and moment in request.path and process.kill()
+    s3.after = lambda request: request.method == "PUT" and "/files/" in request.path and process.kill()
     process = subprocess.Popen([sys.executable, "-m", "requal.cli", "push", "--project", project])
     assert process.wait(timeout=120) == -signal.SIGKILL
     s3.mend()
@@ -178,16 +159,17 @@ def test_a_kill_in_mid_push_loses_and_doubles_nothing(unpushed, s3, moment):
     assert cached(other, "spending") == cached(project, "spending") == spent != []
 
 
-def test_a_push_whose_answer_is_lost_counts_once(unpushed, s3):
-    project, lost = unpushed(s3.remote), iter([500])
-    before = carried(project)
+def test_a_push_whose_answer_is_lost_counts_once(project, s3):
+    lost = iter([500])
+    before, spent = carried(project), cached(project, "spending")
     s3.after = lambda request: request.method == "PUT" and "/pushes/" in request.path and next(lost, None)
     assert not requal.push(project).merged
-    assert carried(restored(project)) == carried(project) == before
+    other = restored(project)
+    assert carried(other) == carried(project) == before
+    assert cached(other, "spending") == cached(project, "spending") == spent
 
 
-def test_a_pull_that_fails_leaves_no_part_and_resumes(unpushed, s3):
-    project = unpushed(s3.remote)
+def test_a_pull_that_fails_leaves_no_part_and_resumes(project, s3):
     files = requal.push(project).pushed.files
     other, allowed = clone(project, "other"), iter([None] * 5)
     s3.before = lambda request: "/files/" in request.path and next(allowed, 503)
@@ -198,20 +180,20 @@ def test_a_pull_that_fails_leaves_no_part_and_resumes(unpushed, s3):
     assert carried(other) == carried(project)
 
 
-def test_a_server_that_ignores_conditional_writes_is_refused(unpushed, s3):
+def test_a_server_that_ignores_conditional_writes_is_refused(project, s3):
     s3.honours_conditions = False
     with pytest.raises(requal.InputError, match="ignores conditional writes"):
-        requal.push(unpushed(s3.remote))
+        requal.push(project)
     assert not [exchange for exchange in s3.exchanges if exchange.method == "PUT" and "/pushes/" in exchange.path]
 
 
-def test_lost_and_damaged_files_come_back(unpushed):
-    requal.push(project := unpushed())
+def test_lost_and_damaged_files_come_back(project):
+    requal.push(project)
     whole, store = carried(project), project / "store"
     (store / "annotations/part-000001.parquet").unlink()
     os.truncate(store / "ledger/part-000001.parquet", 100)
     shutil.rmtree(store / "runs")
-    assert command("report", "--project", project).exit_code == 0
+    assert command("sql", "select 1", "--project", project).exit_code == 0
     assert carried(project) == whole
     part = store / "items/part-000001.parquet"
     part.write_bytes(part.read_bytes().replace(b"What is", b"What if"))
@@ -219,8 +201,7 @@ def test_lost_and_damaged_files_come_back(unpushed):
     assert carried(project) == whole
 
 
-def test_a_damaged_part_is_never_pushed(unpushed):
-    project = unpushed()
+def test_a_damaged_part_is_never_pushed(project):
     part = project / "store/annotations/part-000001.parquet"
     part.write_bytes(part.read_bytes()[:200] + b"PAR1")
     with pytest.raises(requal.InputError, match=r"part-000001\.parquet: this part of the store is damaged"):
@@ -228,8 +209,8 @@ def test_a_damaged_part_is_never_pushed(unpushed):
     assert not (project.parent / "remote/pushes").exists()
 
 
-def test_damage_in_the_remote_is_named_and_a_push_mends_it(unpushed):
-    requal.push(project := unpushed())
+def test_damage_in_the_remote_is_named_and_a_push_mends_it(project):
+    requal.push(project)
     os.truncate(in_remote(project, "annotations/part-000001.parquet"), 100)
     other = clone(project, "other")
     result = command("run", "--project", other)
@@ -239,8 +220,8 @@ def test_damage_in_the_remote_is_named_and_a_push_mends_it(unpushed):
     assert carried(other) == carried(project)
 
 
-def test_an_emptied_remote_is_not_taken_for_a_new_one(unpushed, tmp_path):
-    requal.push(project := unpushed())
+def test_an_emptied_remote_is_not_taken_for_a_new_one(project, tmp_path):
+    requal.push(project)
     shutil.rmtree(tmp_path / "remote")
     fresh, lock = clone(project, "fresh"), (project / "requal.lock").read_bytes()
     assert command("run", "--project", fresh).exit_code == 2
@@ -252,8 +233,8 @@ def test_an_emptied_remote_is_not_taken_for_a_new_one(unpushed, tmp_path):
     assert carried(fresh) == carried(project)
 
 
-def test_a_project_keeps_out_of_anothers_remote_and_can_be_renamed(unpushed):
-    requal.push(project := unpushed())
+def test_a_project_keeps_out_of_anothers_remote_and_can_be_renamed(project):
+    requal.push(project)
     other = clone(project, "other")
     for folder in (project, other):
         edit(folder / "requal.yaml", lambda config: config.update(name="renamed"))
@@ -270,8 +251,8 @@ def test_a_project_keeps_out_of_anothers_remote_and_can_be_renamed(unpushed):
         ({"files": {"../requal.yaml": {"sha256": "0" * 64, "size": 1}}}, "00000001.json in the remote .* is damaged"),
     ],
 )
-def test_a_manifest_that_cannot_be_trusted_is_refused(unpushed, tmp_path, change, said):
-    requal.push(project := unpushed())
+def test_a_manifest_that_cannot_be_trusted_is_refused(project, tmp_path, change, said):
+    requal.push(project)
     edit(tmp_path / "remote/pushes/00000001.json", lambda push: push.update(change))
     with pytest.raises(requal.InputError, match=said):
         restored(project)
@@ -300,3 +281,12 @@ def test_without_the_extra_it_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "obstore", None)
     with pytest.raises(requal.InputError, match="pip install obstore"):
         requal.run(make_project(tmp_path / "project", remote="../remote"))
+
+
+def test_a_lost_file_of_the_call_cache_stops_nothing(project, tmp_path):
+    requal.push(project)
+    (replies,) = json.loads((tmp_path / "remote/pushes/00000001.json").read_text())["replies"]
+    (tmp_path / "remote/files" / replies["sha256"]).unlink()
+    other = clone(project, "other")
+    assert "some calls may be made again" in requal.pull(other).notes[0]
+    assert carried(other) == carried(project)

@@ -1,6 +1,7 @@
 """`requal init --ci github`, and its workflows run in fresh clones with nothing but git and a bucket."""
 
 import json
+import os
 import shutil
 import subprocess
 from importlib.metadata import PathDistribution
@@ -11,7 +12,7 @@ import requal
 from support.labelling import answered, send_back
 from support.machines import carried
 from support.manual import blocks
-from support.monitoring import NO_PROBES, START, day, edit, events, model_project
+from support.monitoring import START, day, edit, events, model_project
 from support.projects import command, command_json, files_in, make_project, stored, sums
 from support.runner import REAL_COMMANDS, checkout, git, read_job, run_workflow
 
@@ -40,7 +41,12 @@ def test_five_nights_on_runners_with_no_lasting_disk(tmp_path, s3, provider, mod
     origin, laptop = tmp_path / "origin.git", tmp_path / "laptop"
     git(tmp_path, "init", "--bare", "--initial-branch", "main", origin)
     git(tmp_path, "clone", origin, laptop)
-    settings = {"labels": [], "remote": s3.remote, "sampling": {"formats": ["csv"]}, "traffic_sample": 0}
+    settings = {
+        "labels": [],
+        "remote": os.environ["TEST_REMOTE"],
+        "sampling": {"formats": ["csv"]},
+        "traffic_sample": 0,
+    }
     project = model_project(laptop / "audit", provider, sums(260, start=1000), **settings)
     clock(0)
     (packet,) = requal.sample(project, size=180).packets
@@ -159,10 +165,8 @@ def test_a_new_project_gets_workflows_that_install_this_requal(tmp_path, monkeyp
         subprocess.run(["actionlint", *workflows], check=True)
 
 
-def test_the_manuals_pytest_example_passes_and_fails_as_it_should(tmp_path, monkeypatch):
-    judges = [{"name": "mini", "type": "python", "function": "judges:adder"}]
-    monkeypatch.chdir(project := make_project(tmp_path, sums(180), judges=judges, **NO_PROBES))
-    requal.run()
+def test_the_manuals_pytest_example_passes_and_fails_as_it_should(audited, machine, monkeypatch):
+    monkeypatch.chdir(project := machine(audited.project))
     shutil.rmtree("store")
     example = {}
     exec(next(block for block in blocks("docs/remote.md", "python") if "def test_" in block), example)

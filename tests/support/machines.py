@@ -6,6 +6,7 @@ import shutil
 import requal
 from support.projects import files_in
 
+REMOTE = "${TEST_REMOTE:-}"
 NOT_IN_GIT = shutil.ignore_patterns("store", "packets", "reports", "__pycache__")
 
 
