@@ -5,7 +5,6 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import cast
 
-from requal.commands.init.files import demo_files, write_project
 from requal.config.project import CONFIG_NAME, Project
 from requal.errors import InputError
 from requal.flows.profiles import server_is_named
@@ -100,6 +99,8 @@ def announce(project: Folder = ".") -> Changes:
 
 def demo(folder: Folder = "requal-demo") -> RunAudit:
     """Make the demo project, unless it is there already, and run it."""
+    from requal.commands.init.files import demo_files, write_project
+
     root = Path(folder)
     if not (root / CONFIG_NAME).exists() or Project(root).settings.name != "demo":
         write_project(root, demo_files())

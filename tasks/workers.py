@@ -60,9 +60,9 @@ class Workers:
         client, deadline = self._runner(scheduler).client, time.monotonic() + WORKER_SECONDS
         while True:
             future.wait(timeout=1)
-            if future.wrapped_future.done():
+            if future.wrapped_future.done():  # type: ignore[no-untyped-call]
                 return
-            if client.nthreads():
+            if client.nthreads():  # type: ignore[no-untyped-call]
                 deadline = time.monotonic() + WORKER_SECONDS
             elif time.monotonic() > deadline:
                 cause = f"its Dask cluster has had no worker for {WORKER_SECONDS} seconds."
