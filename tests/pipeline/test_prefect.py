@@ -47,7 +47,8 @@ def test_a_flow_run_stores_the_same_tables_as_a_run_in_one_process(tmp_path, pre
         store = project / "store"
         tables = {table: stored(project, table) for table in FACTS}
         tables["runs"] = stored(project, f"runs/{audit.run}")
-        files = {"lock": (project / "requal.lock").read_text()}
+        lock = json.loads((project / "requal.lock").read_text())
+        files = {"lock": lock | {"checksum": None}}  # which covers the run's name
         files["manifest"] = (store / "runs" / audit.run / "manifest.json").read_text()
         rows = {
             table: sorted(json.dumps(row | {"latency_ms": None}, default=str) for row in rows)
