@@ -41,6 +41,7 @@ PRINTS = {
     "approve": r"strong +grounded +all items, [^\n]* release_blocking",
     "revoke": r"mini +grounded +all items, [^\n]* diagnostic .*ada revoked it",
     "unseal": r"Unsealed [1-9]\d* labelled items",
+    "start-afresh": r"The ledger holds all that requal.lock does",
     "score --min-pass": r"\APassed: .*all +60 +100% ",
     "score --acceptance": r"mini graded ([1-9]\d*) on grounded.*all +\1 +[67]\d",
     "score": r"mini graded 60 on grounded.*all +60 +100% ",
