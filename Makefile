@@ -52,11 +52,12 @@ check-metric-libraries: $(READY)
 	ALL_METRIC_LIBRARIES=1 $(LIBRARIES)/bin/python -m pytest -q --noconftest tests/judges/test_metric_libraries.py
 
 # Not part of CI: it installs the tracing libraries and a Phoenix server, in an environment of their own.
+# Phoenix 20.26 cannot be imported with a later OpenTelemetry SDK.
 TRACERS ?= build/tracers
 trace-fixtures: $(READY)
 	test -d $(TRACERS) || $(BIN)/uv venv -q --python $(BIN)/python $(TRACERS)
 	$(BIN)/uv pip install -q --python $(TRACERS)/bin/python openai opentelemetry-util-genai arize-phoenix \
-		openinference-instrumentation-openai mlflow-skinny langfuse langsmith langchain-core
+		openinference-instrumentation-openai mlflow-skinny langfuse langsmith langchain-core 'opentelemetry-sdk<1.46'
 	for maker in tests/fixtures/traces/make_*.py; do $(TRACERS)/bin/python $$maker || exit; done
 	$(BIN)/pytest -q tests/traces
 

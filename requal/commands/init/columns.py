@@ -44,7 +44,8 @@ class ColumnProfile:
     @cached_property
     def values(self) -> pa.ChunkedArray:
         """The cells that are filled in."""
-        return without(self.cells, pc.equal(self.cells, NOT_ASKED)).drop_null()
+        is_filled = pc.not_equal(self.cells, NOT_ASKED)
+        return self.cells if pc.all(is_filled, skip_nulls=False).as_py() else self.cells.filter(is_filled)
 
     @cached_property
     def distinct(self) -> list[str]:
