@@ -82,6 +82,7 @@ bench: $(READY)
 	$(BIN)/python benchmarks/comparing.py --nq301 $(NQ301)
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/pipeline.py
+	$(BIN)/python benchmarks/labelling.py
 	$(BIN)/python benchmarks/traces.py
 
 probe-simulation: $(READY)

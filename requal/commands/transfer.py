@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from requal.config.project import Project
+from requal.labels.served.intake import put_away_answers
 from requal.remote.bucket import address_of
 from requal.remote.sync import Remote
 from requal.remote.transfer import Transfer
@@ -19,6 +20,7 @@ def pull(project: Folder = ".") -> Transfer:
 def push(project: Folder = ".") -> Transfer:
     """Send what the remote lacks or has lost, after taking in what other machines have pushed."""
     remote = _remote_of(project)
+    put_away_answers(Project(Path(project)))
     remote.push(thorough=True)
     return remote.transfer
 

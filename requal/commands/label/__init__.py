@@ -12,6 +12,7 @@ from requal.commands.label.links import Tokens, project_secret, sole_server
 from requal.commands.label.server import LabelServer
 from requal.commands.label.session import Session
 from requal.commands.label.survey import Survey, survey
+from requal.commands.transfer import push
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
 from requal.config.sources import LabelKind
@@ -19,14 +20,16 @@ from requal.errors import InputError, quoted, suggest
 from requal.grading.grading import Grading
 from requal.labels.sampling import Round
 from requal.labels.served.desk import Desk, Team
-from requal.labels.served.intake import take_in_answers
+from requal.labels.served.intake import put_away_answers
 from requal.labels.served.journal import Journal, read_journal
 from requal.labels.served.work import read_work
 from requal.pipeline.inputs import Inputs
 from requal.pipeline.sample import draw_round
+from requal.remote.bucket import RemoteFailure, address_of
+from requal.remote.sync import synced_workspace
 from requal.scale import normal
 from requal.store.store import Store
-from requal.store.workspace import Folder, Workspace
+from requal.store.workspace import Folder
 
 DEFAULT_PORT = 8765
 _log = logging.getLogger("requal")
@@ -101,27 +104,35 @@ def _team(
 def _prepare(
     config: Project, team: Team, journal: Journal, size: int | None, role: Role | None
 ) -> tuple[Desk, Survey, Round | None]:
-    """It waits for another command's lock only if there is nothing to deal without it."""
-    store, goal, drawn = Store(config.store_path), role or config.settings.sampling.role, None
+    """Neither another command's lock nor a remote that is down holds up a team that has work to go on with."""
+    store, goal = Store(config.store_path), role or config.settings.sampling.role
     lines = read_journal(store)
     history = [] if lines is None else lines.to_pylist()
-    if store.is_busy():
+
+    def as_it_stands(drawn: Round | None = None) -> tuple[Desk, Survey, Round | None]:
         first = survey(config.root, goal)
-        if (desk := Desk(team, first.work, journal, history)).has_work():
-            return desk, first, None
-    with Workspace(config) as space, (inputs := Inputs(space)).stored():
-        desk = Desk(team, read_work(space), journal, history)
-        if not desk.has_work():
-            with Grading(space, inputs.items) as grading:
-                drawn = draw_round(grading, size=size, role=role)
-    first = survey(config.root, goal)
-    desk.update(first.work, desk.changes)
-    return desk, first, drawn if drawn and drawn.added else None
+        return Desk(team, first.work, journal, history), first, drawn if drawn and drawn.added else None
+
+    if store.is_busy() and (prepared := as_it_stands())[0].has_work():
+        return prepared
+    drawn = None
+    try:
+        with synced_workspace(config) as space, (inputs := Inputs(space)).stored():
+            if not Desk(team, read_work(space), journal, history).has_work():
+                with Grading(space, inputs.items) as grading:
+                    drawn = draw_round(grading, size=size, role=role)
+    except RemoteFailure as failure:
+        if not (prepared := as_it_stands(drawn))[0].has_work():
+            raise
+        _log.warning("%s\nLabelling goes on from what is on this machine.", failure)
+        return prepared
+    return as_it_stands(drawn)
 
 
 def _put_away(config: Project, journal: Journal) -> None:
-    """Move the answers into the tables now, unless a command is at work. The next one does it otherwise."""
+    """Move the answers into the tables and to the remote, unless a command is at work. The next one does it then."""
     journal.close()
     if not Store(config.store_path).is_busy():
-        with Workspace(config) as space, space.locked():
-            take_in_answers(space)
+        put_away_answers(config)
+        if address_of(config):
+            push(config.root)

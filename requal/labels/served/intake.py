@@ -3,10 +3,11 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from requal.config.project import Project
 from requal.ingest.words import mapped
 from requal.labels.importing import store_bound
 from requal.labels.labellers import Labellers
-from requal.labels.served.journal import read_journal
+from requal.labels.served.journal import journal_folder, read_journal
 from requal.store.history import manifests
 from requal.store.store import Store
 from requal.store.tables import ANNOTATIONS, ASSIGNMENTS
@@ -30,6 +31,13 @@ def take_in_answers(space: Workspace) -> None:
     # After the answers: a served entry that is stored without one counts as skipped.
     space.append(ASSIGNMENTS, db.build("served/unstored_entries"))
     db.drop("unstored_entries", "journal")
+
+
+def put_away_answers(project: Project) -> None:
+    """Take them in, for a command that has no other use for the lock."""
+    if journal_folder(Store(project.store_path)).exists():
+        with Workspace(project) as space, space.locked():
+            take_in_answers(space)
 
 
 def new_answers(store: Store) -> int:
