@@ -84,7 +84,7 @@ def follow(lines, monkeypatch):
     for program, *words in lines:
         if program == "cd":
             monkeypatch.chdir(words[0])
-        elif words[0] != "serve":  # It runs until stopped, and has tests of its own.
+        elif words[0] not in ("serve", "label"):  # They run until stopped, and have tests of their own.
             if words[:2] == ["labels", "import"]:
                 fill_in(words[2], lenient="second" in words[2])
             result = command(*words)

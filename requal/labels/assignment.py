@@ -109,7 +109,7 @@ def _deal(
         for i, slug in enumerate(slugs)
     ]
     places = {item: place for place, item in enumerate(dict.fromkeys(question.item for question in questions))}
-    rows = []
+    rows: list[dict[str, Any]] = []
     for question in questions:
         place, team = places[question.item], len(annotators)
         hands = [place % team]

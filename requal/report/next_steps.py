@@ -53,6 +53,8 @@ def evidence_steps(
         form = Path(packet.files[0]).relative_to(space.project.root) if packet.files else packet.name
         then = '"requal labels import FILE --kind human" and "requal run"'
         yield f"have {packet.annotator} label {counted(packet.entries, 'item')} in {form}, then run {then}."
+    if packets:
+        yield 'or, in place of packets, label in the browser, alone or as a team, with "requal label --kind human".'
     if labels["n_doubtful"]:
         doubtful = counted(labels["n_doubtful"], "doubtful item")
         yield f'have a second person settle {doubtful} with "requal labels adjudicate".'

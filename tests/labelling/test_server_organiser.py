@@ -19,7 +19,8 @@ def test_the_labels_left_count_down_to_a_look_that_a_run_then_takes(tmp_path):
     with serving(project, "ada", size=None) as server:
         (ada,) = visitors(server)
         at_first = server.progress()
-        assert at_first.headline.startswith("About 50 more labels until the next counted look")
+        # A flawless judge needs 13 failures, as 0.75 ** 13 < 0.025, and one item in four is assumed to fail.
+        assert at_first.headline.startswith("About 52 more labels until the next counted look")
         ada.work(20)
         assert requal.run(project).result("adder").decisions["monitoring"].look == 0
         while left := server.progress().judges[0].labels_to_look:

@@ -131,6 +131,24 @@ def test_a_connection_that_drops_before_the_reply_doubles_nothing(tmp_path):
     assert journal.read_text().count('"answered"') == len(stored(project, "annotations")) == 2
 
 
+def test_answers_reach_the_remote_but_the_secret_does_not_and_an_outage_stops_no_labelling(tmp_path):
+    (bucket := tmp_path / "bucket").mkdir()
+    here, there = (unlabelled_project(tmp_path / name, remote=str(bucket)) for name in ("here", "there"))
+    with serving(here, "ada") as server:
+        visitors(server)[0].work(2)
+        requal.push(here)
+        assert len(requal.query("from labels", project=there)) == 2
+        visitors(server)[0].work(1)
+    assert len(requal.query("from labels", project=there)) == 3
+    assert (here / ".links" / "secret").read_bytes() not in b"".join(files_in(bucket).values())
+
+    bucket.rename(tmp_path / "away")
+    bucket.touch()
+    with pytest.raises(requal.Interrupted), serving(here, "ada") as server:
+        visitors(server)[0].work(1)
+    assert len(stored(here, "annotations")) == 4
+
+
 @pytest.mark.parametrize("damage", [b"\x00\x00\x00", b'{"event":"answered"}', b'{"event":"\xff"}'])
 def test_a_damaged_line_is_named(tmp_path, damage):
     project = unlabelled_project(tmp_path)

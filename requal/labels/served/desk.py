@@ -123,8 +123,7 @@ class Desk:
         while self._place < len(waiting) and not self._unstarted(*waiting[self._place]):
             self._place += 1
         share = self.team.overlap if len(self._labellers) > 1 else 0
-        started = sum(self._target(key[0]) - self._n_seen(*key) for key in self._started)
-        return round((len(waiting) - self._place) * (1 + share)) + started
+        return round((len(waiting) - self._place) * (1 + share)) + len(self._started)
 
     def has_work(self) -> bool:
         """Whether anyone on the team has, or could be dealt, anything."""
@@ -175,7 +174,8 @@ class Desk:
         return [q for q in questions if (subject, q.claim) not in self._started and not self._n_seen(subject, q.claim)]
 
     def _deal(self, seat: Seat, purpose: Purpose, questions: Sequence[Question]) -> None:
-        lines, packet = [], f"served-{purpose}-{normal(seat.name)}"
+        lines: list[dict[str, Any]] = []
+        packet = f"served-{purpose}-{normal(seat.name)}"
         for question in questions:
             held = [slot for slot in self._on(self._subject(question), question.claim) if slot.is_held]
             lines += (self._line("recalled", slot) for slot in held if not self.is_present(slot.seat))
