@@ -41,15 +41,15 @@ def gate(project: Path, as_json: bool, **asked: Any) -> None:
     \b
     requal gate --judge mini --criterion grounded --role monitoring
     """
-    found = requal.gate(project, **asked)
+    ruling = requal.gate(project, **asked)
     if as_json:
-        options.print_json({"schema": 1} | found.model_dump(mode="json"))
+        options.print_json({"schema": 1} | ruling.model_dump(mode="json"))
     else:
-        opening = {0: "Granted", 1: "Refused", 3: "Inconclusive"}[found.exit_code]
-        what = f"{found.judge} for {found.role} on {found.criterion} ({slice_name(found.slice)})"
-        line = f"{opening}: {what}: {found.reason}."
+        opening = {0: "Granted", 1: "Refused", 3: "Inconclusive"}[ruling.exit_code]
+        what = f"{ruling.judge} for {ruling.role} on {ruling.criterion} ({slice_name(ruling.slice)})"
+        line = f"{opening}: {what}: {ruling.reason}."
         click.echo("".join(character if character.isprintable() else " " for character in line))
-    raise SystemExit(found.exit_code)
+    raise SystemExit(ruling.exit_code)
 
 
 @click.command()
@@ -129,24 +129,24 @@ def start_afresh(project: Path, as_json: bool) -> None:
     print_lines(done, [*lines, closing], as_json=as_json)
 
 
-def _print_status(found: "Status", as_json: bool) -> None:
+def _print_status(status: "Status", as_json: bool) -> None:
     from requal.cli.printing import print_lines, print_table
 
     if not as_json:
-        print_table(["judge", "criterion", "slice", "role", "expires", "held back by"], _status_rows(found))
+        print_table(["judge", "criterion", "slice", "role", "expires", "held back by"], _status_rows(status))
     checks = [
         f"{check.judge} on {check.criterion}, {check.check.replace('_', ' ')} ({check.time[:10]}): {check.reason}."
-        for check in found.checks
+        for check in status.checks
     ]
-    if found.new_answers:
-        checks.append(f'"requal label" has saved {counted(found.new_answers, "new answer")}. Next: "requal run".')
-    print_lines(found, ["", *checks] if checks else [], as_json=as_json)
+    if status.new_answers:
+        checks.append(f'"requal label" has saved {counted(status.new_answers, "new answer")}. Next: "requal run".')
+    print_lines(status, ["", *checks] if checks else [], as_json=as_json)
 
 
-def _status_rows(found: "Status") -> list[list[str]]:
+def _status_rows(status: "Status") -> list[list[str]]:
     """Slices that stand alike share a row."""
     slices: dict[tuple[str, ...], list[str]] = {}
-    for row in found.authority:
+    for row in status.authority:
         role = row.role + " (synthetic)" * row.synthetic + f" ({row.excluded:,} excluded)" * bool(row.excluded)
         expires = f"{row.expires:%Y-%m-%d}" if row.expires else ""
         named = not row.next_role or row.next_role in row.holds_back

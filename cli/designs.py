@@ -26,7 +26,7 @@ def choice_lines(audit: Audit) -> Iterator[str]:
 
 def design_lines(audit: Audit, answer: JudgeSummary, *, outlooks: bool) -> Iterator[str]:
     def own(records: Sequence[Found]) -> list[Found]:
-        return [found for found in records if (found.judge, found.criterion) == (answer.judge, answer.criterion)]
+        return [part for part in records if (part.judge, part.criterion) == (answer.judge, answer.criterion)]
 
     for ordinal in own(audit.ordinals):
         quadratic = _number(audit.result(answer.judge, answer.criterion).quadratic_kappa)
@@ -39,10 +39,10 @@ def design_lines(audit: Audit, answer: JudgeSummary, *, outlooks: bool) -> Itera
     for cited in own(audit.citations):
         if cited.invented.numerator:
             yield f"{_count(cited.invented)} of its citations are not in the item."
-    for found in own(audit.calibrations):
-        some = f", on the {counted(found.items, 'item')} with one" if found.without else ""
-        yield f"Its {found.source}{some}: AUC {_number(found.auc)}, Brier {_number(found.brier)}, ECE {found.ece:.3f}."
-        yield from (_band_line(band) for band in found.thresholds)
+    for part in own(audit.calibrations):
+        some = f", on the {counted(part.items, 'item')} with one" if part.without else ""
+        yield f"Its {part.source}{some}: AUC {_number(part.auc)}, Brier {_number(part.brier)}, ECE {part.ece:.3f}."
+        yield from (_band_line(band) for band in part.thresholds)
     for gap in own(audit.family_gaps):
         if (gap.gap.lower or 0) > 0:
             own_rate, other_rate = percent(gap.own.value), percent(gap.others.value)

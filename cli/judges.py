@@ -54,9 +54,9 @@ def _print_try(tried: "Try") -> None:
     from requal.cli.printing import FIGURE_HEADINGS, figure_cells, print_table, say
     from requal.report.answers import error_headline
 
-    for found in tried.disagreements:
-        say(f"{found.id} ({found.criterion}): labelled {found.label}, judged {found.verdict}", "bold")
-        told = {"input": found.input, "output": found.output, "judge": found.rationale, "labeller": found.notes}
+    for item in tried.disagreements:
+        say(f"{item.id} ({item.criterion}): labelled {item.label}, judged {item.verdict}", "bold")
+        told = {"input": item.input, "output": item.output, "judge": item.rationale, "labeller": item.notes}
         for name, text in told.items():
             if text:
                 say(f"{name + ':':<10}{quoted(text, SHOWN_CHARACTERS)}", indent=2)

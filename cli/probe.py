@@ -59,9 +59,9 @@ def _print(probed: "Probed") -> None:
             continue
         style = "dim" if result.outcome == "skipped" else "bold"
         say(f"{name}, {outcome}: {result.reason}. {result.remedy or ''}".strip(), style)
-        for found in result.examples[:1]:
-            say(f"{found.id} was {found.verdict_before}: {quoted(found.before, SHOWN_CHARACTERS)}", indent=2)
-            say(f"and became {found.verdict_after}: {quoted(found.after, SHOWN_CHARACTERS)}", indent=2)
+        for example in result.examples[:1]:
+            say(f"{example.id} was {example.verdict_before}: {quoted(example.before, SHOWN_CHARACTERS)}", indent=2)
+            say(f"and became {example.verdict_after}: {quoted(example.after, SHOWN_CHARACTERS)}", indent=2)
     say()
     print_table(["probe", "outcome", "effect (95%)", "threshold", "items"], rows)
     say()

@@ -23,5 +23,5 @@ def file_digest(path: Path) -> str:
 def code_version() -> str:
     """A hash of requal's own code, so that an upgrade recomputes what is derived."""
     folders = [Path(str(files(package))) for package in ("requal", "requal.sql")]
-    found = [*folders[0].rglob("*.py"), *folders[1].rglob("*.sql")]
-    return digest(sorted(file_digest(path) for path in found))
+    sources = [*folders[0].rglob("*.py"), *folders[1].rglob("*.sql")]
+    return digest(sorted(file_digest(path) for path in sources))

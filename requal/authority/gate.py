@@ -47,7 +47,7 @@ def scope_of(
     graded = project.criteria_of(named)
     asked = graded[0] if criterion is None and len(graded) == 1 else project.criterion(criterion)
     if asked not in graded:
-        fix = suggest(asked.id, [found.id for found in graded])
+        fix = suggest(asked.id, [each.id for each in graded])
         raise InputError(f"{quoted(judge)} does not grade {quoted(asked.id)}.", fix)
     if role not in ROLES:
         raise InputError(f"there is no role {quoted(role)}.", suggest(role, ROLES))
@@ -62,7 +62,7 @@ def scope_of(
 def answer(project: Project, lock: LockFile, scope: Scope, now: datetime, *, allow_synthetic: bool) -> Gate:
     place = scope.place
     above = [grant for grant in lock.grants if grant.place == place and grant.rank >= scope.rank]
-    grant = min(above, key=lambda found: found.rank, default=None)
+    grant = min(above, key=lambda held: held.rank, default=None)
     state: Why
     if scope.role == "exploration":
         state, reason, grant = "live", "exploration needs no grant", None
@@ -103,8 +103,8 @@ def _without_grant(lock: LockFile, scope: Scope) -> tuple[Why, str]:
         return "version_changed", f'{change}, and a new version inherits nothing; "requal run" qualifies it'
     if scope.slice:
         return "out_of_scope", f"{slice_name(scope.slice)} has no such grant of its own, and no other vouches for it"
-    below = [found for found in lock.refusals if found.subject == scope.subject and found.rank <= scope.rank]
-    if refusal := max(below, key=lambda found: found.rank, default=None):
+    below = [refused for refused in lock.refusals if refused.subject == scope.subject and refused.rank <= scope.rank]
+    if refusal := max(below, key=lambda refused: refused.rank, default=None):
         opening = "is not yet proven" if refusal.outcome == "inconclusive" else "is not supported"
         return refusal.outcome, f"{refusal.role} {opening}: {refusal.reason}"
     return "no_grant", 'it has no such grant; "requal run" decides on one'

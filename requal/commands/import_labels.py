@@ -12,7 +12,7 @@ from requal.labels.copies import refuse_copies
 from requal.labels.forms.read import read_packet
 from requal.labels.importing import store_answers
 from requal.labels.incoming import match_table
-from requal.labels.labellers import Labellers
+from requal.labels.labellers import LabellerNames
 from requal.labels.resolution import resolve_labels
 from requal.labels.returned import match_packet
 from requal.pipeline.inputs import Inputs
@@ -84,7 +84,7 @@ def import_labels(
                     values=words,
                     encoding=encoding,
                 )
-                offered = match_table(space, source, [path], Labellers(space), configured=False)
+                offered = match_table(space, source, [path], LabellerNames(space), configured=False)
                 labelled = len(offered)
             if not labelled and not reconfirm:
                 raise InputError("it holds no label.", "Fill in the label column, save, and import again.", file=path)

@@ -11,7 +11,7 @@ from requal.grading.grading import Grading
 from requal.grading.seal import note_examples
 from requal.judges.versions import is_recorded
 from requal.pipeline.inputs import Inputs
-from requal.probes.bench import Bench, Caller, job_for
+from requal.probes.bench import Bench, ProbeGrader, job_for
 from requal.probes.catalogue import SELF_PREFERENCE, catalogue, named
 from requal.probes.cautions import cautions
 from requal.probes.families import grid_judges
@@ -56,7 +56,7 @@ def probe(
         with inputs.stored(), Grading(space, inputs.items) as grading:
             freeze(grading)
             grading.record()
-            callers = {name: Caller(grading, name) for name in space.project.judges}
+            callers = {name: ProbeGrader(grading, name) for name in space.project.judges}
             results: list[ProbeResult] = []
             for each in criteria:
                 if SELF_PREFERENCE in chosen:
@@ -75,7 +75,7 @@ def probe(
             )
 
 
-def _fill_grid(grading: Grading, judge: Judge, criterion: Criterion, callers: dict[str, Caller]) -> None:
+def _fill_grid(grading: Grading, judge: Judge, criterion: Criterion, callers: dict[str, ProbeGrader]) -> None:
     """Without labels, the judges of the other families have graded nothing yet. They grade this judge's sample."""
     project = grading.space.project
     peers = [project.judge(name) for name in grid_judges(project, judge, criterion) if name != judge.name]

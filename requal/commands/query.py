@@ -16,13 +16,15 @@ from requal.wording import printable
 if TYPE_CHECKING:
     import pandas as pd
 
-Params = Sequence[object] | Mapping[str, object]
+QueryParams = Sequence[object] | Mapping[str, object]
 _READING = ("SELECT", "EXPLAIN", "MULTI")
 """A PIVOT is a MULTI. Whatever slips past this list only changes a copy."""
 _WHICH = f"The views are {', '.join(VIEWS)}."
 
 
-def query(sql: str, project: Folder = ".", *, params: Params | None = None, acceptance: bool = False) -> "pd.DataFrame":
+def query(
+    sql: str, project: Folder = ".", *, params: QueryParams | None = None, acceptance: bool = False
+) -> "pd.DataFrame":
     """Run one DuckDB query over the views. `params` fill its `?` or `$name`. `acceptance` includes that split."""
     with answered(sql, project, params=params, acceptance=acceptance) as rows:
         return rows.df()
@@ -30,7 +32,7 @@ def query(sql: str, project: Folder = ".", *, params: Params | None = None, acce
 
 @contextmanager
 def answered(
-    sql: str, project: Folder, *, params: Params | None = None, acceptance: bool = False
+    sql: str, project: Folder, *, params: QueryParams | None = None, acceptance: bool = False
 ) -> Iterator[duckdb.DuckDBPyConnection]:
     """The query's rows, which can be read until the block ends."""
     with _explained():

@@ -46,14 +46,14 @@ def for_editors(texts: Mapping[str, str]) -> dict[str, str]:
 
 def _descriptions(model: type[Section]) -> dict[str, str]:
     """The docstring under each field. pydantic can read these, but would do so each time that a command starts."""
-    found = {}
+    descriptions = {}
     for section in (base for base in reversed(model.__mro__) if issubclass(base, Section)):
         (definition,) = ast.parse(inspect.getsource(section)).body
         for pair in pairwise(ast.iter_child_nodes(definition)):
             match pair:
                 case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
-                    found[name] = inspect.cleandoc(text)
-    return found
+                    descriptions[name] = inspect.cleandoc(text)
+    return descriptions
 
 
 class _Lenient(GenerateJsonSchema):

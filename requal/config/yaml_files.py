@@ -48,7 +48,7 @@ def load_section(path: Path, model: type[Model]) -> Model:
         raise InputError(cause, fix, file=path, line=mark.line + 1 if mark else None) from None
     except ValidationError as error:
         # A mistyped key also makes the right one missing, and the typo is the better clue.
-        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+        first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
         raise setting_error(path, first["loc"], *_explain(first, model)) from None
 
 
@@ -138,8 +138,8 @@ def _keys_at(model: type[BaseModel], location: Location) -> list[str]:
     for step in (step for step in location if isinstance(step, str)):
         inner = [m.model_fields[step].annotation for m in models if step in m.model_fields]
         tagged = [m for m in models if step in get_args(getattr(m.model_fields.get("type"), "annotation", 0))]
-        models = tagged or [found for annotation in inner for found in _models_in(annotation)] or models
-    return [name for found in models for name in found.model_fields]
+        models = tagged or [nested for annotation in inner for nested in _models_in(annotation)] or models
+    return [name for nested in models for name in nested.model_fields]
 
 
 def _models_in(annotation: object) -> Iterator[type[BaseModel]]:

@@ -17,7 +17,7 @@ from requal.ingest.items import Ingest
 from requal.ingest.recorded import PARTS, Reading, readings
 from requal.judges.engine import Engine
 from requal.judges.jobs import Job, Judgment
-from requal.judges.remote import Remote
+from requal.judges.remote import ShardRunner
 from requal.judges.thresholds import thresholds_for
 from requal.judges.versions import judge_versions
 from requal.records.base import Calls
@@ -51,7 +51,7 @@ class Grading:
         self.served_models: dict[tuple[str, str], set[str]] = {}
         """By judge and criterion, the models that have answered so far."""
         self._engines, self.cleanup = ExitStack(), ExitStack()
-        self._remote: Remote | None = None
+        self._remote: ShardRunner | None = None
         self.versions: dict[tuple[str, str], str] = {}
 
     def __enter__(self) -> Self:
@@ -62,7 +62,7 @@ class Grading:
         with self.cleanup:
             self._engines.close()
 
-    def use_workers(self, remote: Remote) -> None:
+    def use_workers(self, remote: ShardRunner) -> None:
         """Without this, a judge that names a scheduler runs in this process."""
         self._remote = remote
         self.rebuild_engine()
@@ -79,7 +79,7 @@ class Grading:
 
     def record(self) -> None:
         """Store the verdicts of all `column` judges. They cost nothing, so they cover the whole source."""
-        paths = [self._ingest.recorded_path(found) for found in self._ingest.files]
+        paths = [self._ingest.recorded_path(file) for file in self._ingest.files]
         for reading in readings(self.space.project):
             version = self.versions[reading.judge.name, reading.criterion]
             inputs = [path.stem for path in paths], version, self.space.snapshots["population"].stem

@@ -19,7 +19,7 @@ _reading = attrgetter("verdict", "score", "confidence", "rationale", "error", "i
 _job_key = attrgetter("revision", "variant", "trial")
 _key = attrgetter("revision", "variant", "trial", "criterion")
 
-Answer = dict[str | None, Judgment]
+ItemJudgments = dict[str | None, Judgment]
 """The judgments of one item on one criterion, by claim. That of the whole item is under None."""
 
 
@@ -99,8 +99,8 @@ class Rereading:
         return [job for job in jobs if _job_key(job) in owed]
 
 
-def _answers(judgments: Iterable[Judgment]) -> dict[tuple[object, ...], Answer]:
-    answers: dict[tuple[object, ...], Answer] = defaultdict(dict)
+def _answers(judgments: Iterable[Judgment]) -> dict[tuple[object, ...], ItemJudgments]:
+    answers: dict[tuple[object, ...], ItemJudgments] = defaultdict(dict)
     for judgment in judgments:
         answers[_key(judgment)][judgment.claim] = judgment
     return answers

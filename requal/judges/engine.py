@@ -21,7 +21,7 @@ from requal.judges.jobs import Job, Judgment
 from requal.judges.progress import CallEstimate, Progress
 from requal.judges.pump import Pump, on_loop
 from requal.judges.python import PythonGrader
-from requal.judges.remote import Remote
+from requal.judges.remote import ShardRunner
 from requal.judges.sources import functions_of
 from requal.judges.user_code import prints_to_stderr
 from requal.judges.versions import consulted
@@ -35,7 +35,7 @@ JOBS_PER_READ = 256
 SINK_ROWS = 5_000
 SINK_SECONDS = 30
 
-Work = tuple[Job, Mapping[str, Recorded]]
+JobWithVerdicts = tuple[Job, Mapping[str, Recorded]]
 
 
 class Engine:
@@ -53,7 +53,7 @@ class Engine:
         now: datetime,
         on_progress: Callable[[Progress], None] | None = None,
         recorded: Callable[[str, Sequence[str]], Recorded] | None = None,
-        remote: Remote | None = None,
+        remote: ShardRunner | None = None,
         served_models: Collection[str] = (),
         cached_only: bool = False,
     ) -> None:
@@ -69,7 +69,7 @@ class Engine:
         self._watch = Watch(project, self._lock)
         self._graders: dict[str, Grader] = {}
         self._building = threading.RLock()
-        self._pumps: set[Pump[Work, list[Judgment]]] = set()
+        self._pumps: set[Pump[JobWithVerdicts, list[Judgment]]] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -119,7 +119,7 @@ class Engine:
         judge = items.grader.judge
         items.grader.check(keys=False)  # A key is asked for by the first call that is not in the cache.
         # Twice the calls allowed, so that jobs which wait on an identical call leave no slot idle.
-        pump: Pump[Work, list[Judgment]] = Pump(lambda work: items.grade(*work), 2 * items.grader.width)
+        pump: Pump[JobWithVerdicts, list[Judgment]] = Pump(lambda work: items.grade(*work), 2 * items.grader.width)
         outbox = _Outbox(sink)
         total = len(jobs) if total is None and isinstance(jobs, Sized) else total
         before, started = replace(self.calls), time.monotonic()
@@ -140,7 +140,7 @@ class Engine:
             outbox.add(pump.drain())
             outbox.flush()
 
-    def _batches(self, judge: Judge, jobs: Iterable[Job]) -> Iterator[list[Work]]:
+    def _batches(self, judge: Judge, jobs: Iterable[Job]) -> Iterator[list[JobWithVerdicts]]:
         columns = {member.name for member in consulted(self._project, judge) if isinstance(member, ColumnJudge)}
         remaining = iter(jobs)
         while batch := list(islice(remaining, JOBS_PER_READ)):

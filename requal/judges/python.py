@@ -16,7 +16,7 @@ from requal.judges.libraries import LIBRARIES
 from requal.judges.packages import package_versions
 from requal.judges.packet import Packet
 from requal.judges.reading import Said
-from requal.judges.remote import Remote, RemoteSender
+from requal.judges.remote import RemoteSender, ShardRunner
 from requal.judges.scores import with_label
 from requal.judges.sources import code_digest, code_files, imported_packages
 from requal.judges.user_code import load_function
@@ -27,7 +27,7 @@ class PythonGrader(CalledGrader):
     judge: PythonJudge
 
     def __init__(
-        self, project: Project, judge: PythonJudge, lock: LockFile, broker: Broker, remote: Remote | None
+        self, project: Project, judge: PythonJudge, lock: LockFile, broker: Broker, remote: ShardRunner | None
     ) -> None:
         super().__init__(project, judge, lock, broker)
         self._remote = remote
@@ -49,7 +49,7 @@ class PythonGrader(CalledGrader):
         try:
             if not self.judge.scheduler:  # else only the workers may have what it imports
                 inspect.signature(load_function(self.project, self.judge.function)).bind("packet")
-        except TypeError:
+        except (TypeError, ValueError):  # the latter for a built-in that has no signature
             cause = f"{quoted(self.judge.function)} cannot be called with one argument."
             raise self.project.judge_error(self.judge, "function", cause, "Make it take the packet alone.") from None
         self.require_price("{call: 0}")

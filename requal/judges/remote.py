@@ -33,7 +33,7 @@ class PacketShard:
     packets: tuple[Packet, ...]
 
 
-Remote = Callable[[str, PacketShard], list[Reply]]
+ShardRunner = Callable[[str, PacketShard], list[Reply]]
 """Has a worker of the scheduler at that address run `grade_packets`, and waits for it."""
 
 
@@ -62,7 +62,7 @@ def _function(code: Code, function: str) -> tuple[Callable[..., Any], object]:
 class RemoteSender:
     """Gathers calls into shards, as a task on a cluster costs far more than a call."""
 
-    def __init__(self, project: Project, judge: PythonJudge, scheduler: str, remote: Remote) -> None:
+    def __init__(self, project: Project, judge: PythonJudge, scheduler: str, remote: ShardRunner) -> None:
         files = code_files(project, judge.function)
         self._code = tuple((path.relative_to(project.root).as_posix(), path.read_bytes()) for path in files)
         self._judge, self._scheduler, self._remote = judge, scheduler, remote

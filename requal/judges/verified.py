@@ -12,10 +12,10 @@ from requal.judges.packet import Packet
 from requal.judges.reading import Unreadable, as_said, read
 from requal.judges.user_code import awaited, describe, load_function
 
-Verifier = Callable[[Packet], object]
+VerifyingFunction = Callable[[Packet], object]
 
 
-def load_check(project: Project, criterion: Criterion) -> Verifier:
+def load_check(project: Project, criterion: Criterion) -> VerifyingFunction:
     assert criterion.verify is not None
     if criterion.verify.function:
         return load_function(project, criterion.verify.function)
@@ -31,7 +31,7 @@ def load_check(project: Project, criterion: Criterion) -> Verifier:
     return lambda packet: bool(pattern.search(packet.claim.text if packet.claim else packet.output)) == wanted
 
 
-async def verify(check: Verifier, criterion: Criterion, packet: Packet) -> dict[str, Any]:
+async def verify(check: VerifyingFunction, criterion: Criterion, packet: Packet) -> dict[str, Any]:
     try:
         return read(as_said(await awaited(check(packet))), criterion, packet, {})
     except Unreadable as error:

@@ -15,7 +15,7 @@ from requal.ingest.checks import refuse_first, require_filled
 from requal.ingest.contracts import enforce
 from requal.ingest.label_tables import LabelTables
 from requal.ingest.words import WaysOut, filled_out, mapped, read_labels
-from requal.labels.labellers import Labellers
+from requal.labels.labellers import LabellerNames
 from requal.readers.tables import ROW
 from requal.scale import normal
 from requal.store.store import stored_time
@@ -37,7 +37,7 @@ WAYS = WaysOut(
 
 
 def match_table(
-    space: Workspace, source: LabelSource, files: Sequence[Path], labellers: Labellers, *, configured: bool
+    space: Workspace, source: LabelSource, files: Sequence[Path], labellers: LabellerNames, *, configured: bool
 ) -> pa.Table:
     """Supply `matched`, and return its labels in the shape of `offered_labels`.
 

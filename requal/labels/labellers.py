@@ -10,7 +10,7 @@ from requal.scale import normal
 from requal.store.workspace import Workspace
 
 
-class Labellers:
+class LabellerNames:
     def __init__(self, space: Workspace) -> None:
         self._project = space.project
         self._stored = {row["annotator"]: row for row in space.db.rows("labels/labellers")}

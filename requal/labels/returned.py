@@ -12,7 +12,7 @@ from requal.errors import InputError, quoted
 from requal.hashing import file_digest
 from requal.labels.assignment import packet_id
 from requal.labels.incoming import INCOMING, numbered, supply_matched
-from requal.labels.labellers import Labellers
+from requal.labels.labellers import LabellerNames
 from requal.labels.packet import Answer, ReturnedPacket
 from requal.scale import normal, unswap
 from requal.store.store import stored_time
@@ -30,7 +30,7 @@ def match_packet(
     annotator: str | None,
     values: dict[str, str],
 ) -> None:
-    project, labellers = space.project, Labellers(space)
+    project, labellers = space.project, LabellerNames(space)
     assignments = _assignments(space, returned)
     place = {"file": os.path.relpath(file, project.root), "file_digest": file_digest(file)}
     # A long text runs on over several rows of a sheet, and a labeller may fill in each.

@@ -7,7 +7,7 @@ import pyarrow as pa
 from requal.hashing import digest, file_digest
 from requal.labels.copies import refuse_copies
 from requal.labels.incoming import match_table
-from requal.labels.labellers import Labellers
+from requal.labels.labellers import LabellerNames
 from requal.labels.resolution import source_identities
 from requal.readers.tables import expand
 from requal.store.tables import ANNOTATIONS
@@ -31,7 +31,7 @@ class LabelImport:
         if self.space.is_done("label_import", self._key):
             return
         space, staged, offered = self.space, [], []
-        labellers, identities = Labellers(space), source_identities(space.project)
+        labellers, identities = LabellerNames(space), source_identities(space.project)
         for i, (source, files) in enumerate(self._files):
             offered.append(match_table(space, source, files, labellers, configured=True))
             space.db.build("labels/bound_answers", bound=False)

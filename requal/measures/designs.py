@@ -23,8 +23,8 @@ def measure_designs(
         scale = evidence.scales[subject.criterion]
         if scale.design == "ordinal":
             metrics.ordinals.append(measure_ordinal(evidence, subject, tally))
-        if subject in sources and (found := measure_calibration(evidence, subject, sources[subject], tally)):
-            metrics.calibrations.append(found)
+        if subject in sources and (calibration := measure_calibration(evidence, subject, sources[subject], tally)):
+            metrics.calibrations.append(calibration)
         if scale.design != "pairwise":
             if outlook := _outlook(subject, at_threshold(tally, scale), prevalences):
                 metrics.outlooks.append(outlook)

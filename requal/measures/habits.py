@@ -16,10 +16,12 @@ def measure_habits(evidence: Evidence, subject: Subject, tally: Tally) -> Habits
     binary = at_threshold(tally, evidence.scales[subject.criterion])
     decided = (binary.verdict < 2) & (evidence.scales[subject.criterion].design != "pairwise")
     wrong, failure = binary.label != binary.verdict, binary.label == 0
-    found = evidence.focus(subject).first("measures/correlations")
+    correlations = evidence.focus(subject).first("measures/correlations")
 
     def correlation(name: str, undefined: str) -> Measure:
-        return Measure.of(correlation_interval(found[name], binary.clusters(decided)), found["n_items"], undefined)
+        return Measure.of(
+            correlation_interval(correlations[name], binary.clusters(decided)), correlations["n_items"], undefined
+        )
 
     regraded = evidence.db.rows("measures/regraded", **scope) if evidence.has_repeats else []
     again = {row["contrast"]: row for row in regraded}

@@ -73,7 +73,7 @@ def _claims(evidence: Evidence, subject: Subject, max_weight: float) -> Claims |
     if not len(rows["unit"]):
         return None
     tally = Tally.of(rows, max_weight)
-    measures = {name: found for name, found in slice_measures(tally, scale).items() if name in Claims.model_fields}
+    measures = {name: measure for name, measure in slice_measures(tally, scale).items() if name in Claims.model_fields}
     return Claims(**subject.scope, labelled=tally.items(tally.everything), **measures)
 
 

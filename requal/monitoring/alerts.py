@@ -20,21 +20,21 @@ def live_grants(ledger: Ledger) -> list[Grant]:
 
 def alerts(ledger: Ledger, before: Iterable[Grant], statuses: Mapping[JudgeCriterion, CheckStatus]) -> list[Alert]:
     """One of each kind for a judge and criterion, however many slices it touches."""
-    live, found = live_grants(ledger), []
+    live, raised = live_grants(ledger), []
     texts = text_columns((g.slice for g in ledger.grants.values()), item_columns(ledger.space.project.settings.sources))
     held = {grant.changed(judge_version="").key for grant in live}
     for subject, grants in _by_subject(grant for grant in before if grant.changed(judge_version="").key not in held):
         ended = ledger.grants[grants[0].key]
         why = f"it expired{', as ' * bool(ended.reason)}" if ended.state == "expired" else ""
         text = f"{subject[0]} has lost {_named(grants, texts)}: {why}{ended.reason}."
-        found.append(Alert(event="role.lost", judge=subject[0], criterion=subject[1], text=text))
+        raised.append(Alert(event="role.lost", judge=subject[0], criterion=subject[1], text=text))
     soon = ledger.space.now + near_expiry(ledger.space.project.settings.policy)
     for subject, grants in _by_subject(grant for grant in live if grant.expires <= soon):
         why = statuses[subject].old_labels if subject in statuses else ""
         text = f"{subject[0]} will lose {_named(grants, texts)} on {min(grant.expires for grant in grants):%Y-%m-%d}"
         text += f": {why or 'the runs have not been able to renew it'}."
-        found.append(Alert(event="grant.expiring", judge=subject[0], criterion=subject[1], text=text))
-    return found
+        raised.append(Alert(event="grant.expiring", judge=subject[0], criterion=subject[1], text=text))
+    return raised
 
 
 def _by_subject(grants: Iterable[Grant]) -> Iterable[tuple[JudgeCriterion, list[Grant]]]:

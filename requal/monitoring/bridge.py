@@ -7,7 +7,7 @@ from requal.store.history import manifests
 
 
 def bridges(grading: Grading) -> list[Bridge]:
-    found = []
+    studies = []
     for (judge, criterion), old in earlier_versions(grading).items():
         new = grading.versions[judge, criterion]
         rows = grading.space.db.rows("monitoring/bridge", judge=judge, criterion=criterion, old=old, new=new)
@@ -17,8 +17,8 @@ def bridges(grading: Grading) -> list[Bridge]:
         counts = {name: sum(row[f"n_{name}"] for row in rows) for name in ("items", "labelled", "fixed", "broken")}
         changed = sum(row["n_items"] for row in rows if row["old_verdict"] != row["new_verdict"])
         names = {"judge": judge, "criterion": criterion, "old_version": old, "new_version": new}
-        found += [Bridge.model_validate(names | counts | {"changed": changed, "table": table})] if rows else []
-    return found
+        studies += [Bridge.model_validate(names | counts | {"changed": changed, "table": table})] if rows else []
+    return studies
 
 
 def earlier_versions(grading: Grading) -> dict[JudgeCriterion, str]:

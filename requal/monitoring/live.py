@@ -26,13 +26,13 @@ def check_live(checks: Checks, pooled: Result, after: int) -> None:
         reason = f"it could not be told from {counted(reviewed, 'reviewed item')} of recent traffic"
         checks.add(subject, "offline_to_live", "untold", reason)
         return
-    found, worse = [], []
+    findings, worse = [], []
     for name, expected in offline.items():
         rate, bound = rates[name], (expected.complement() if name == "agreement" else expected).upper()
         counts = PHRASES[name].format(f"{rate.events:,.0f}", f"{rate.events + rate.others:,.0f}")
-        found.append(f"{counts} ({percent(rate.value)}; offline at most {percent(bound)})")
-        worse += found[-1:] if rate.lower() > bound else []
-    reason = f"on recent reviewed traffic it {' and '.join(worse or found)}"
+        findings.append(f"{counts} ({percent(rate.value)}; offline at most {percent(bound)})")
+        worse += findings[-1:] if rate.lower() > bound else []
+    reason = f"on recent reviewed traffic it {' and '.join(worse or findings)}"
     checks.add(subject, "offline_to_live", "failed" if worse else "passed", reason)
 
 

@@ -62,7 +62,7 @@ def bridge(grading: Grading, owed: dict[str, int], stops: Stops, since: date | N
         status="incomplete" if stops or any(left.values()) else "complete",
         calls=grading.calls,
         regraded=regraded,
-        bridges=[found for found in bridges(grading) if found.judge in owed],
+        bridges=[study for study in bridges(grading) if study.judge in owed],
         stale_labels=stale,
         next_steps=list(_next_steps(stops, sum(left.values()), stale)),
         private_details=[

@@ -14,7 +14,7 @@ from requal.store.workspace import Workspace
 class Inputs:
     def __init__(self, space: Workspace) -> None:
         self.space, self.items = space, Ingest(space)
-        self.labels = LabelImport(space, [found.key for found in self.items.files])
+        self.labels = LabelImport(space, [file.key for file in self.items.files])
 
     @contextmanager
     def checked(self, also: Callable[[], object] = lambda: None) -> Iterator[None]:

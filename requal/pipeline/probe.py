@@ -14,7 +14,7 @@ from requal.grading.seal import note_examples
 from requal.grading.stops import Stops, catching_stop
 from requal.judges.jobs import Job
 from requal.measures.stored import measure_store
-from requal.probes.bench import Bench, Caller
+from requal.probes.bench import Bench, ProbeGrader
 from requal.probes.catalogue import catalogue
 from requal.probes.sample import FIRST, SCOUTED
 from requal.probes.suite import Waiting, run_suite
@@ -46,7 +46,7 @@ def probe_judge(
     grading: Grading, name: str, due: Subjects, *, stopped: bool, retry_errors: bool = False
 ) -> tuple[list[ProbeResult], Stops]:
     """One judge's results on each of its criteria. If it is stopped, what had not finished is pending."""
-    project, caller, results = grading.space.project, Caller(grading, name), list[ProbeResult]()
+    project, caller, results = grading.space.project, ProbeGrader(grading, name), list[ProbeResult]()
     judge, probes = project.judge(name), catalogue(project).values()
     with grading.space.step("probe"), catching_stop(name) as stops:
         for criterion in project.criteria_of(judge):

@@ -16,7 +16,7 @@ Send = Callable[[list[Job]], object]
 """What becomes of the jobs that have no stored answer: they are graded, priced or left."""
 
 
-class Caller:
+class ProbeGrader:
     """Grades until an outage or the budget stops it. After that, probes report what they have."""
 
     def __init__(self, grading: Grading, judge: str) -> None:

@@ -58,8 +58,8 @@ class Experiment:
         arms = {(row["probe"], row["arm"]): self._arm(row) for row in db.rows("probes/effects")}
         shown = {"most": EXAMPLES, "sealed": sorted(self._sample.sealed)}
         for row in db.rows("probes/probe_examples", **shown):
-            found = self._example(row["contrast"], row["verdict_before"], row["verdict_after"], row["error"])
-            arms[row["probe"], row["arm"]].examples.append(found)
+            example = self._example(row["contrast"], row["verdict_before"], row["verdict_after"], row["error"])
+            arms[row["probe"], row["arm"]].examples.append(example)
         failed: set[tuple[str, str]] = set()
         for row in db.rows("probes/failures", **shown):
             key, on_control = (row["probe"], row["arm"]), row["is_control"]

@@ -93,12 +93,12 @@ def confirmed(result: ProbeResult, probe: Probe, arms: Sequence[Arm] | None) -> 
     if any(arm.unfinished for arm in arms):
         return told("its rerun has not finished", remedy=RESUME, pending=True, limits=False)
     worst = max(arms, key=_value)
-    found = f"a rerun on {counted(worst.items, 'fresh item')} found {percent(_effect(worst).effect)}"
+    finding = f"a rerun on {counted(worst.items, 'fresh item')} found {percent(_effect(worst).effect)}"
     if is_over(probe, worst):
-        return told(found, rerun=_effect(worst))
+        return told(finding, rerun=_effect(worst))
     if any(arm.errors > MAX_ERRORS or arm.room < MIN_ITEMS for arm in arms):
-        return told(f"{found}, but on too few verdicts to clear it", rerun=_effect(worst))
-    return told(f"{found}, so it limits no role", rerun=_effect(worst), limits=False)
+        return told(f"{finding}, but on too few verdicts to clear it", rerun=_effect(worst))
+    return told(f"{finding}, so it limits no role", rerun=_effect(worst), limits=False)
 
 
 def is_over(probe: Probe, arm: Arm) -> bool:

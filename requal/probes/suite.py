@@ -58,11 +58,15 @@ def _run(bench: Bench, probes: Sequence[Probe]) -> Iterator[tuple[Probe, ProbeRe
             yield probe, unanswered(bench, probe, sample)
         else:
             plan[probe] = prepared
-    found = Experiment(bench, sample, plan, 0 if bench.criterion.verify else REPEATS).run()
-    results = {probe: concluded(bench, probe, sample, found[probe.name]) for probe in plan}
-    flagged = {probe: found[probe.name] for probe, result in results.items() if result.limits and probe is not DRIFT}
+    arms_by_probe = Experiment(bench, sample, plan, 0 if bench.criterion.verify else REPEATS).run()
+    results = {probe: concluded(bench, probe, sample, arms_by_probe[probe.name]) for probe in plan}
+    flagged = {
+        probe: arms_by_probe[probe.name] for probe, result in results.items() if result.limits and probe is not DRIFT
+    }
     # A judge whose repeats never differed has no noise to take off.
-    noisy = any(arm.details.get("noise") or arm.details.get("dissent") for arms in found.values() for arm in arms)
+    noisy = any(
+        arm.details.get("noise") or arm.details.get("dissent") for arms in arms_by_probe.values() for arm in arms
+    )
     for fails_first in (True, False):
         group = {probe: arms for probe, arms in flagged.items() if (probe.counts == "rises") == fails_first}
         again = _rerun(bench, sample, group, fails_first, RERUN_REPEATS if noisy else 0) if group else {}

@@ -30,7 +30,7 @@ class Grid:
 
     def read(self, names: Collection[str], file: Path) -> dict[str, pa.ChunkedArray]:
         """ROW, and those of `names` that exist."""
-        located = {name: found for name in names if (found := self.locate(name, file))}
+        located = {name: position for name in names if (position := self.locate(name, file))}
         parts = self.parts({place for place, _ in located.values()})
         columns = {ROW: pa.chunked_array([part[ROW].combine_chunks() for part in parts], pa.int64())}
         for name, (place, below) in located.items():

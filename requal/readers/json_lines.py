@@ -94,11 +94,11 @@ def _route(values: Sequence[Any], name: str) -> _Route | None:
     key, below = present[0]
     if len(present) > 1 or key != " ".join(key.split()):
         raise _Irregular
-    found = [each.get(key) for each in objects]
+    members = [each.get(key) for each in objects]
     if below:
-        inner = _route(found, below)
+        inner = _route(members, below)
         return inner and ((key, *inner[0]), inner[1])
-    kind = _TYPES.get(frozenset(type(value) for value in found if value is not None))
+    kind = _TYPES.get(frozenset(type(value) for value in members if value is not None))
     if kind is None:
         raise _Irregular
     return (key,), kind

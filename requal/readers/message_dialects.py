@@ -8,7 +8,7 @@ from typing import Any
 from requal.readers.json_text import JsonError, parse_json
 from requal.readers.message_parts import passages
 
-Part = dict[str, Any]
+MessagePart = dict[str, Any]
 
 _LANGCHAIN_TYPE = re.compile(r"(human|ai|system|developer|user|assistant|tool|function|chat)(?:message(?:chunk)?)?")
 _BOOKKEEPING = ("mcp_list_tools", "mcp_approval_request", "mcp_approval_response", "compaction")
@@ -70,7 +70,7 @@ def _cited_pages(parts: list[Any]) -> str:
     return "\n\n".join(dict.fromkeys(pages))
 
 
-def _search_with_pages(search: Mapping[str, Any], cited: str) -> Iterator[Part]:
+def _search_with_pages(search: Mapping[str, Any], cited: str) -> Iterator[MessagePart]:
     if is_inspects := "tool_type" in search:
         yield dict(search)
     listed = _inspect_result(search) if is_inspects else passages(search.get("content"))
@@ -87,16 +87,16 @@ def _call_id(call: Mapping[str, Any]) -> Any:
     return call.get("call_id") or call.get("id")
 
 
-def _call_part(call: Mapping[str, Any]) -> Part:
+def _call_part(call: Mapping[str, Any]) -> MessagePart:
     arguments = {"arguments": call["server_tool_call"]} if "server_tool_call" in call else {}
     return {**arguments, **call, "type": "tool_use"}
 
 
-def _result(call_id: Any, content: Any, name: Any = None) -> Part:
+def _result(call_id: Any, content: Any, name: Any = None) -> MessagePart:
     return {"type": "tool_result", "tool_use_id": call_id, "content": content, "tool_name": name}
 
 
-def _response_part(kind: str, part: Mapping[str, Any]) -> Part:
+def _response_part(kind: str, part: Mapping[str, Any]) -> MessagePart:
     """OpenTelemetry's or LangChain's. What a provider's own tool found may hold encrypted pages."""
     content = next((part[key] for key in ("response", "result", "output", kind) if key in part), None)
     shown = passages(content) if kind.startswith("server") else content

@@ -17,11 +17,11 @@ def loose(name: str) -> str:
 
 def position(name: str, names: Sequence[str], file: Path) -> int | None:
     """Where `name` is: spelt exactly if possible, else ignoring case and stray spaces."""
-    found = [i for i, other in enumerate(names) if other.strip() == name.strip()]
-    found = found or [i for i, other in enumerate(names) if loose(other) == loose(name)]
-    if len(found) > 1:
-        raise InputError(f"{len(found)} columns are named {quoted(name)}.", "Rename all but one.", file=file)
-    return found[0] if found else None
+    matching = [i for i, other in enumerate(names) if other.strip() == name.strip()]
+    matching = matching or [i for i, other in enumerate(names) if loose(other) == loose(name)]
+    if len(matching) > 1:
+        raise InputError(f"{len(matching)} columns are named {quoted(name)}.", "Rename all but one.", file=file)
+    return matching[0] if matching else None
 
 
 def no_column(name: str, names: Iterable[str], file: Path) -> InputError:

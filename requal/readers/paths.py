@@ -22,15 +22,15 @@ def pluck_from_objects(objects: Sequence[dict[str, Any]], keys: set[str], path: 
     for head, below in splits(path):
         spellings = sorted(key for key in keys if loose(key) == loose(head))
         if len(spellings) == 1:
-            found = [each.get(spellings[0]) for each in objects]
+            values = [each.get(spellings[0]) for each in objects]
         elif not spellings:
             continue
         elif any(len(each.keys() & spellings) > 1 for each in objects):  # different fields, so the spelling decides
             key = spellings[position(head, spellings, file) or 0]
-            found = [each.get(key) for each in objects]
+            values = [each.get(key) for each in objects]
         else:
-            found = [next((each[key] for key in spellings if key in each), None) for each in objects]
-        if (inner := pluck(found, below, file) if below else found) is not None:
+            values = [next((each[key] for key in spellings if key in each), None) for each in objects]
+        if (inner := pluck(values, below, file) if below else values) is not None:
             return inner
     return None
 
@@ -40,10 +40,10 @@ def _from_lists(values: Sequence[Any], path: str, file: Path) -> list[Any] | Non
     if not step:
         return None
     index = int(step[1])
-    found = [value[index] if type(value) is list and -len(value) <= index < len(value) else None for value in values]
-    if all(value is None for value in found):
+    elements = [value[index] if type(value) is list and -len(value) <= index < len(value) else None for value in values]
+    if all(value is None for value in elements):
         return None
-    return pluck(found, step[2], file) if step[2] else found
+    return pluck(elements, step[2], file) if step[2] else elements
 
 
 def _opened(text: str) -> Any:

@@ -10,7 +10,7 @@ from typing import Any
 
 from requal.readers.cells import as_text
 from requal.readers.flatten import add_grade, flattened, if_conversation
-from requal.readers.promptfoo_assertions import RUBRIC, AssertionOutcome, Question, outcomes_of
+from requal.readers.promptfoo_assertions import RUBRIC, AssertionKey, AssertionOutcome, outcomes_of
 from requal.readers.promptfoo_table import placed_results
 from requal.readers.records import JsonRecord, Records
 from requal.readers.transcripts import question_and_answer, read_messages
@@ -53,7 +53,7 @@ def from_old_summary(document: JsonRecord, path: Path) -> Records:
 class _Survey:
     """What only the whole log can tell."""
 
-    columns: dict[Question, str]
+    columns: dict[AssertionKey, str]
     suffixes: dict[int, str]
     """By promptIdx, for providers that differ only in their settings and have no label."""
     replying: set[tuple[str, str]]
@@ -102,13 +102,13 @@ def _outline(result: JsonRecord) -> JsonRecord:
     }
 
 
-def _columns(tests: list[tuple[Question, ...]]) -> dict[Question, str]:
+def _columns(tests: list[tuple[AssertionKey, ...]]) -> dict[AssertionKey, str]:
     """An assertion has the same column in every test, and shares it with none that it meets in a test."""
-    met: dict[Question, set[Question]] = defaultdict(set)
+    met: dict[AssertionKey, set[AssertionKey]] = defaultdict(set)
     for questions in dict.fromkeys(tests):
         for question in questions:
             met[question].update(questions)
-    places: dict[Question, tuple[str, int]] = {}
+    places: dict[AssertionKey, tuple[str, int]] = {}
     for question in sorted(met, key=lambda question: question.kind != RUBRIC):
         taken = {places.get(other) for other in met[question]}
         places[question] = next((question.name, n) for n in count(1) if (question.name, n) not in taken)

@@ -32,7 +32,7 @@ _DEFAULT_THRESHOLDS = {"g-eval": 0.7}
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 
 
-class Question(NamedTuple):
+class AssertionKey(NamedTuple):
     """What makes an assertion the same one in another test."""
 
     name: str
@@ -53,7 +53,7 @@ class AssertionOutcome:
     """Whether the log has a trace of the grader's reply, such as its tokens."""
 
 
-def outcomes_of(result: JsonRecord) -> dict[Question, AssertionOutcome]:
+def outcomes_of(result: JsonRecord) -> dict[AssertionKey, AssertionOutcome]:
     """One for each model-graded assertion of the test, in its order, whether or not a result came back."""
     declared = list(_declared((result.get("testCase") or {}).get("assert") or ()))
     returned = list(_returned((result.get("gradingResult") or {}).get("componentResults") or []))
@@ -62,7 +62,7 @@ def outcomes_of(result: JsonRecord) -> dict[Question, AssertionOutcome]:
         grader, wording = (json.dumps(assertion.get(part), sort_keys=True) for part in ("provider", "value"))
         key = (_name(assertion, result.get("vars") or {}), assertion["type"], grader, wording)
         seen[key] += 1
-        outcomes[Question(*key, seen[key])] = _outcome(assertion, component)
+        outcomes[AssertionKey(*key, seen[key])] = _outcome(assertion, component)
     return outcomes
 
 

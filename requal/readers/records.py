@@ -36,8 +36,8 @@ class Records:
 
     def names(self) -> list[str]:
         """Those of the first 10,000 records."""
-        found = (path for _, record in islice(self.numbered(), 10_000) for path in dotted_paths(record))
-        return list(dict.fromkeys(found))
+        paths = (path for _, record in islice(self.numbered(), 10_000) for path in dotted_paths(record))
+        return list(dict.fromkeys(paths))
 
 
 def parts_of(numbered: Iterator[tuple[int, JsonRecord]], names: Collection[str], file: Path) -> Iterator[Part]:
@@ -45,8 +45,8 @@ def parts_of(numbered: Iterator[tuple[int, JsonRecord]], names: Collection[str],
     while batch := list(islice(filled, _BATCH)):
         rows, objects = zip(*batch, strict=True)
         keys: set[str] = set().union(*objects)
-        found = {name: pluck_from_objects(objects, keys, name, file) for name in names}
-        yield {name: text_array(values) for name, values in found.items() if values} | {ROW: integer_array(rows)}
+        plucked = {name: pluck_from_objects(objects, keys, name, file) for name in names}
+        yield {name: text_array(values) for name, values in plucked.items() if values} | {ROW: integer_array(rows)}
 
 
 def not_an_object(path: Path, row: int) -> InputError:

@@ -58,16 +58,16 @@ def intervals(title: str, rows: Sequence[ChartRow], axis: Axis, limits: Sequence
             canvas.path([(canvas.x(limit), -2), (canvas.x(limit), canvas.height)], "limit")
             canvas.text(canvas.x(limit), -6, axis.form(limit), "middle limit-name")
         for place, row in enumerate(rows):
-            y, found = (place + 0.7) * ROW, row.measure
+            y, measure = (place + 0.7) * ROW, row.measure
             canvas.path([(0, (place + 1) * ROW), (canvas.width, (place + 1) * ROW)], "rule")
             canvas.text(2, y - 10, clipped(row.name, 36))
-            canvas.text(canvas.width - 2, y - 10, axis.form(found.value), "end figure")
+            canvas.text(canvas.width - 2, y - 10, axis.form(measure.value), "end figure")
             if row.limit is not None:
                 canvas.path([(canvas.x(row.limit), y - 7), (canvas.x(row.limit), y + 7)], "limit own")
-            if found.lower is not None and found.upper is not None:
-                canvas.path([(canvas.x(found.lower), y), (canvas.x(found.upper), y)], f"span {row.tone}")
-            if found.value is not None:
-                canvas.glyph(canvas.x(found.value), y, row.tone)
+            if measure.lower is not None and measure.upper is not None:
+                canvas.path([(canvas.x(measure.lower), y), (canvas.x(measure.upper), y)], f"span {row.tone}")
+            if measure.value is not None:
+                canvas.glyph(canvas.x(measure.value), y, row.tone)
 
     return _chart(title, draw, axis, None, len(rows) * ROW + 58)
 

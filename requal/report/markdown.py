@@ -29,7 +29,7 @@ def escaped(text: str, most: int = 600) -> str:
     # GitHub finds links and mentions after it has read the escapes, so a word joiner has to break them.
     line = re.sub(r"(@(?=\w)|#(?=\d)|:(?=//)|\bwww(?=\.))", "\\1\u2060", line)
     line = re.sub(r"[\\`*\[\]|#!]|(?<![^\W_])_|_(?![^\W_])|^[-+]|(?<=^\d)[.)]", r"\\\g<0>", line)
-    return re.sub(r"[&<>~$]", lambda found: f"&#{ord(found[0])};", line)
+    return re.sub(r"[&<>~$]", lambda match: f"&#{ord(match[0])};", line)
 
 
 def _blocks(audit: Audit, most: int) -> Iterator[str]:

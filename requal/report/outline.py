@@ -90,8 +90,8 @@ class Outline:
     def disagreements(self) -> Sequence[Disagreement]:
         """Each judge gets an equal share of the room."""
         by_judge: dict[tuple[str, str], list[Disagreement]] = {key: [] for key in self._places}
-        for found in self.audit.disagreements:
-            by_judge.get((found.judge, found.criterion), []).append(found)
+        for disagreement in self.audit.disagreements:
+            by_judge.get((disagreement.judge, disagreement.criterion), []).append(disagreement)
         return self.first(_in_turn(by_judge.values()), self.room.disagreements, "listed disagreements")
 
     def _group(self, criterion: str, shown: list[JudgeOutline]) -> SliceGroup:
@@ -106,15 +106,15 @@ class Outline:
 def entries(audit: Audit) -> list[JudgeOutline]:
     """Each judge that has an answer, with its results."""
     pooled = {(result.judge, result.criterion): result for result in audit.results if not result.slice}
-    found = {(a.judge, a.criterion): JudgeOutline(a, pooled[a.judge, a.criterion]) for a in audit.answers}
+    outlines = {(a.judge, a.criterion): JudgeOutline(a, pooled[a.judge, a.criterion]) for a in audit.answers}
     for result in audit.results:
-        if result.slice and (entry := found.get((result.judge, result.criterion))):
+        if result.slice and (entry := outlines.get((result.judge, result.criterion))):
             entry.slices[slice_name(result.slice)] = result
     for grant in sorted(audit.grants if isinstance(audit, RunAudit) else [], key=lambda grant: -grant.rank):
-        entry = found.get((grant.judge, grant.criterion))
+        entry = outlines.get((grant.judge, grant.criterion))
         if entry and not grant.slice and grant.judge_version == entry.pooled.judge_version:
             entry.grants.append(grant)
-    return list(found.values())
+    return list(outlines.values())
 
 
 def widest_first(grants: Iterable[Standing]) -> list[Standing]:
@@ -134,8 +134,10 @@ def gated(result: Result, name: str) -> Measure:
 
 def status(result: Result, name: str) -> str | None:
     """Where a measure stands against the first role's limit on it, as it was decided."""
-    found = (part for decision in result.decisions.values() for part in decision.requirements if part.name == name)
-    return next((part.status for part in found), None)
+    requirements = (
+        part for decision in result.decisions.values() for part in decision.requirements if part.name == name
+    )
+    return next((part.status for part in requirements), None)
 
 
 def has_failed(part: Result) -> bool:

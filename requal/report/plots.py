@@ -51,12 +51,12 @@ def _worst_rows(entry: JudgeOutline, name: str) -> list[ChartRow]:
     return [rows[0], *measured[:WORST_SLICES]]
 
 
-def ranking(found: Ranking) -> Markup:
+def ranking(ranked: Ranking) -> Markup:
     """With many systems, the first by the labels and the first by the judge."""
-    by_labels = sorted(found.systems, key=lambda system: -system.by_labels)
-    by_judge = sorted(found.systems, key=lambda system: -system.by_judge)
+    by_labels = sorted(ranked.systems, key=lambda system: -system.by_labels)
+    by_judge = sorted(ranked.systems, key=lambda system: -system.by_judge)
     leading = {system.system: system for pair in zip(by_labels, by_judge, strict=True) for system in pair}
-    return charts.slopes(f"Systems by the labels and by {found.judge}", list(leading.values())[:SYSTEMS])
+    return charts.slopes(f"Systems by the labels and by {ranked.judge}", list(leading.values())[:SYSTEMS])
 
 
 def probe_effects(probes: Sequence[ProbeResult]) -> Markup:
@@ -75,28 +75,30 @@ def probe_effects(probes: Sequence[ProbeResult]) -> Markup:
 
 def lead(group: SliceGroup, choice: Choice) -> Markup:
     """The best judge's share of items got right, less each other judge's."""
-    leads = {(found.first, found.second): found.right for found in choice.comparisons}
+    leads = {(comparison.first, comparison.second): comparison.right for comparison in choice.comparisons}
     leads |= {(second, first): _negated(measure) for (first, second), measure in leads.items()}
     best, *others = (entry.judge for entry in group.entries)
     rows = [ChartRow(f"over {other}", leads[best, other]) for other in others if (best, other) in leads]
     return charts.intervals(f"The lead of {best}", rows, Axis(None, *_extent(rows, [0, 0.02]), points), [0])
 
 
-def reliability(found: Calibration) -> Markup:
+def reliability(calibration: Calibration) -> Markup:
     line = [
         Point(part.stated, part.observed.value, part.observed.lower, part.observed.upper)
-        for part in found.reliability
+        for part in calibration.reliability
         if part.observed.value is not None
     ]
-    y = Axis("labelled a pass" if found.source == "score" else "verdict was right")
-    title = f"Reliability of {found.judge}"
+    y = Axis("labelled a pass" if calibration.source == "score" else "verdict was right")
+    title = f"Reliability of {calibration.judge}"
     return charts.curve(title, [line] if line else [], Axis("stated probability"), y, reference=[(0, 0), (1, 1)])
 
 
-def risk_coverage(found: Calibration) -> Markup:
-    line = [Point(point.coverage, point.risk) for point in found.risk_coverage if point.coverage >= LEAST_COVERAGE]
+def risk_coverage(calibration: Calibration) -> Markup:
+    line = [
+        Point(point.coverage, point.risk) for point in calibration.risk_coverage if point.coverage >= LEAST_COVERAGE
+    ]
     y = Axis("wrong decisions", 0, min(1, max([0.05, *(point.y for point in line)])))
-    title = f"Risk against coverage of {found.judge}"
+    title = f"Risk against coverage of {calibration.judge}"
     return charts.curve(title, [line] if line else [], Axis("items decided, surest first"), y, glyphs=False)
 
 
@@ -106,9 +108,9 @@ def cost_quality(group: SliceGroup, usage: Sequence[Usage]) -> Markup:
     spent = {used.judge: (used.cost_per_1000 or 0) if priced else used.calls_per_1000 for used in usage}
     name = main_name(group.entries[0].pooled)
     dots = [
-        Point(spent[e.judge], found.value, found.lower, found.upper, e.judge, tone(status(e.pooled, name)))
+        Point(spent[e.judge], measure.value, measure.lower, measure.upper, e.judge, tone(status(e.pooled, name)))
         for e in group.entries
-        if e.judge in spent and (found := gated(e.pooled, name)).value is not None
+        if e.judge in spent and (measure := gated(e.pooled, name)).value is not None
     ]
     if len({dot.x for dot in dots}) < 2:
         return Markup()
@@ -117,18 +119,18 @@ def cost_quality(group: SliceGroup, usage: Sequence[Usage]) -> Markup:
     return charts.curve("Cost against quality", [[dot] for dot in dots], x, y)
 
 
-def trend(found: Trend, name: str) -> Markup:
+def trend(history: Trend, name: str) -> Markup:
     """A measure, or the pass rate on `traffic`, run by run. Each judge version has a line of its own."""
     lines = []
-    for version, runs in groupby(enumerate(found.points, 1), key=lambda run: run[1].judge_version):
+    for version, runs in groupby(enumerate(history.points, 1), key=lambda run: run[1].judge_version):
         figures = [
             (at, Measure(value=p.traffic_pass_rate) if name == "traffic" else getattr(p, name)) for at, p in runs
         ]
         if line := [Point(at, m.value, m.lower, m.upper) for at, m in figures if m.value is not None]:
             lines.append([replace(line[0], name=version[:6]), *line[1:]])
     top = max([0.05, *(point.upper or point.y for line in lines for point in line)])
-    x = Axis("run", 0, max(4, len(found.points)), lambda at: f"{at:g}" if at and at % 1 == 0 else "")
-    return charts.curve(f"Trend of {found.judge}", lines, x, Axis(None, 0, top))
+    x = Axis("run", 0, max(4, len(history.points)), lambda at: f"{at:g}" if at and at % 1 == 0 else "")
+    return charts.curve(f"Trend of {history.judge}", lines, x, Axis(None, 0, top))
 
 
 def _rows(

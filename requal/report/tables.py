@@ -160,7 +160,7 @@ def _rankings(audit: Audit) -> Iterator[TableRow]:
 
 
 def _disagreements(audit: Audit) -> Iterator[TableRow]:
-    return (vars(found) | {"slice": slice_name(found.slice)} for found in audit.disagreements)
+    return (vars(disagreement) | {"slice": slice_name(disagreement.slice)} for disagreement in audit.disagreements)
 
 
 _TABLES: dict[str, tuple[Table, Callable[[Audit], Iterator[TableRow]]]] = {

@@ -8,7 +8,7 @@ from typing import Any
 
 from requal.errors import quoted
 from requal.judges.packet import Packet
-from requal.judges.parsing.mentions import MAX_MENTIONS, QUOTED, Asked, Mention, Span
+from requal.judges.parsing.mentions import MAX_MENTIONS, QUOTED, Asked, Mention, TextRange
 from requal.judges.parsing.quotes import Graded, may_hold, visible
 from requal.judges.parsing.reasoning import OBJECT_START, last_word, run_on_words
 from requal.judges.reading import Said, Unreadable
@@ -101,7 +101,7 @@ def _corrections(prose: str, asked: Asked, key: str) -> Iterator[Mention]:
             yield Mention(word, end, asked.graded.holds(word))
 
 
-def _objects(text: str, graded: Graded) -> Iterator[tuple[Span, dict[str, Any]]]:
+def _objects(text: str, graded: Graded) -> Iterator[tuple[TextRange, dict[str, Any]]]:
     """The outermost JSON objects."""
     at = 0
     for _ in range(MAX_MENTIONS):
@@ -120,7 +120,7 @@ def _objects(text: str, graded: Graded) -> Iterator[tuple[Span, dict[str, Any]]]
     raise Unreadable(f"ambiguous: the reply has over {MAX_MENTIONS} JSON objects")
 
 
-def _blanked(text: str, spans: Sequence[Span]) -> str:
+def _blanked(text: str, spans: Sequence[TextRange]) -> str:
     """Spaces stand in for the spans, so that the rest keeps its place."""
     parts, at = [], 0
     for start, end in spans:

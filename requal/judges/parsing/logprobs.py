@@ -8,7 +8,7 @@ from functools import cached_property
 
 from requal.judges.calls.call import Logprobs
 from requal.judges.packet import spoken
-from requal.judges.parsing.mentions import STEM, Asked, Span
+from requal.judges.parsing.mentions import STEM, Asked, TextRange
 from requal.judges.parsing.tokens import token_at, token_text
 from requal.judges.reading import Said, Unreadable
 from requal.scale import ABSTAIN, FAIL, PASS, Scale, normal
@@ -23,7 +23,7 @@ Chances = dict[Outcomes, float]
 """A token may start the words of several outcomes, as "1" starts 1 and 10. Its chance is then theirs together."""
 
 
-def with_probabilities(said: Said, logprobs: Logprobs, answer: str, places: Sequence[Span], asked: Asked) -> Said:
+def with_probabilities(said: Said, logprobs: Logprobs, answer: str, places: Sequence[TextRange], asked: Asked) -> Said:
     """Of several `places`, the least sure counts: once a model has given its verdict, it repeats it without doubt."""
     verdict = asked.meaning(said["label"]) or ""
     readings = []

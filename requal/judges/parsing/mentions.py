@@ -15,7 +15,7 @@ QUOTED = "the only verdict in the reply is quoted from the graded text"
 STEM = 4
 """After a marker, so many letters name a label whatever their ending, as in "Verdict: passes"."""
 
-Span = tuple[int, int]
+TextRange = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)

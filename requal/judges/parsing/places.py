@@ -4,18 +4,18 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import islice
 
-from requal.judges.parsing.mentions import MAX_MENTIONS, STEM, Asked, Span
+from requal.judges.parsing.mentions import MAX_MENTIONS, STEM, Asked, TextRange
 from requal.judges.parsing.quotes import CASED
 
 _NO_LABEL = "7777"
 """Valid in JSON, inside quotes or not."""
 
 
-def label_places(answer: str, label: str, asked: Asked, meaning: Callable[[str], str | None]) -> list[Span]:
+def label_places(answer: str, label: str, asked: Asked, meaning: Callable[[str], str | None]) -> list[TextRange]:
     """The words that the verdict rests on: with another word in their place, the parser's `meaning` changes."""
     verdict = asked.meaning(label)
 
-    def matter(spans: Sequence[Span], others: Sequence[str]) -> bool:
+    def matter(spans: Sequence[TextRange], others: Sequence[str]) -> bool:
         return any(meaning(_replaced(answer, spans, other)) != verdict for other in others)
 
     # A function may return "pass" for "Yes", and may look only for the word of the other verdict.
@@ -28,7 +28,7 @@ def label_places(answer: str, label: str, asked: Asked, meaning: Callable[[str],
     return spans if spans and matter(spans, others) else []
 
 
-def _occurrences(answer: str, words: Sequence[str]) -> list[Span]:
+def _occurrences(answer: str, words: Sequence[str]) -> list[TextRange]:
     def pattern(word: str) -> str:
         ending = "" if len(word) >= STEM else rf"(?:(?<!{CASED})|(?!{CASED}))"
         return "[-_ ]".join(map(re.escape, word.strip().split("_"))) + ending
@@ -38,7 +38,7 @@ def _occurrences(answer: str, words: Sequence[str]) -> list[Span]:
     return [match.span() for match in islice(matches, MAX_MENTIONS)]
 
 
-def _replaced(answer: str, spans: Sequence[Span], other: str) -> str:
+def _replaced(answer: str, spans: Sequence[TextRange], other: str) -> str:
     for start, end in reversed(spans):
         word = answer[start:end]
         cased = other.upper() if word.isupper() else other.capitalize() if word.istitle() else other

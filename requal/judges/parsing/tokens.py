@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from requal.judges.calls.call import Logprobs
-from requal.judges.parsing.mentions import Span
+from requal.judges.parsing.mentions import TextRange
 from requal.judges.parsing.reasoning import END_OF_TURN
 
 _BYTES = re.compile(r"^bytes:|\\x[89a-f][0-9a-f]|<0x[0-9A-F]{2}>")
@@ -20,7 +20,7 @@ def token_text(token: str) -> str:
     return "\n" if END_OF_TURN.fullmatch(token) else _BYTES.sub("", token).translate(_SPACES)
 
 
-def token_at(logprobs: Logprobs, answer: str, place: Span) -> tuple[int, int] | None:
+def token_at(logprobs: Logprobs, answer: str, place: TextRange) -> tuple[int, int] | None:
     """The token in which `place` starts, and how far into its text."""
     start, end = place
     label = set(answer[start:end])

@@ -2,7 +2,7 @@
 
 import re
 
-from requal.judges.parsing.mentions import STEM, Asked, Span
+from requal.judges.parsing.mentions import STEM, Asked, TextRange
 from requal.judges.parsing.quotes import CASED
 
 _NEAR = 40
@@ -35,7 +35,7 @@ _INEXACT = re.compile(
 )
 
 
-def whole_label(match: re.Match[str], group: int, asked: Asked) -> Span:
+def whole_label(match: re.Match[str], group: int, asked: Asked) -> TextRange:
     text, (start, end) = match.string, match.span(group)
     if start == match.start() and _WORD_END.match(text, start):
         start -= len(head[0]) if (head := _WORD_START.search(before(match))) else 0

@@ -67,14 +67,14 @@ def example_parts(example: Example) -> dict[str, str]:
 
 def lines(criterion: Criterion) -> list[tuple[str, str]]:
     """One criterion's page of the codebook, as headings and texts."""
-    found = [("Question", criterion.question)]
-    found += [(f"Label: {label}", meaning) for label, meaning in choices(criterion).items()]
-    found += [(f"Rule {number}", rule) for number, rule in enumerate(criterion.rules, 1)]
+    entries = [("Question", criterion.question)]
+    entries += [(f"Label: {label}", meaning) for label, meaning in choices(criterion).items()]
+    entries += [(f"Rule {number}", rule) for number, rule in enumerate(criterion.rules, 1)]
     for number, example in enumerate(criterion.examples, 1):
         parts = {**example_parts(example), "Label": word(example.label, criterion)}
         parts |= {"Why": example.why} if example.why else {}
-        found.append((f"Example {number} ({example.case})", "\n".join(f"{k}: {v}" for k, v in parts.items())))
-    return found
+        entries.append((f"Example {number} ({example.case})", "\n".join(f"{k}: {v}" for k, v in parts.items())))
+    return entries
 
 
 def as_text(criteria: Iterable[Criterion]) -> str:

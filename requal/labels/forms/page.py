@@ -14,7 +14,7 @@ from requal.labels.forms.parts import TITLES, Turn, opinions, parts, turns
 from requal.labels.packet import Entry, LabelPacket
 from requal.pages import content_policy
 
-Text = str | dict[str, object]
+PageText = str | dict[str, object]
 """A text as it is or, where it has formatting, that as `raw` beside its `blocks`."""
 
 
@@ -98,7 +98,7 @@ def _turn(turn: Turn) -> dict[str, object]:
     return {**turn, "text": text, "calls": [(name, _data(arguments)) for name, arguments in turn["calls"]]}
 
 
-def _prose(text: str) -> Text:
+def _prose(text: str) -> PageText:
     if text.lstrip().startswith(("{", "[")) and (data := _data(text)) != text:
         return data
     from requal.labels.forms.markdown import formatted  # a run that writes no packet does without the parser
@@ -107,6 +107,6 @@ def _prose(text: str) -> Text:
     return {"raw": text, "blocks": blocks} if blocks else text
 
 
-def _data(text: str) -> Text:
+def _data(text: str) -> PageText:
     laid_out = indented(text)
     return {"raw": text, "blocks": [["pre", laid_out]]} if laid_out else text

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from requal.config.project import Project
 from requal.ingest.words import mapped
 from requal.labels.importing import store_bound
-from requal.labels.labellers import Labellers
+from requal.labels.labellers import LabellerNames
 from requal.labels.served.journal import journal_folder, read_journal
 from requal.store.history import manifests
 from requal.store.store import Store
@@ -20,7 +20,7 @@ def take_in_answers(space: Workspace) -> None:
         return
     db = space.db
     lines = lines.filter(pc.is_in(lines["event"], pa.array(["answered", "skipped"])))
-    names = mapped(lines["annotator"], Labellers(space).spelled, pa.string())
+    names = mapped(lines["annotator"], LabellerNames(space).spelled, pa.string())
     db.supply("journal", lines.drop_columns("annotator").append_column("annotator", names))
     # An answer that was cleared is stored before its clearing, since withdrawing one side does not end a dispute.
     for cleared in (False, True):
