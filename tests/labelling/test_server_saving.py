@@ -156,6 +156,8 @@ def test_a_damaged_line_is_named(tmp_path, damage):
         visitors(server)[0].work(1)
     (journal,) = (project / "store" / "answers").iterdir()
     lines = journal.read_bytes().splitlines()
+    journal.write_bytes(b"\r\n".join(lines))
+    assert requal.status(project).new_answers == 1
     journal.write_bytes(b"\n".join([*lines[:2], damage, *lines[2:], b""]))
     with pytest.raises(InputError, match=rf"{journal.name}, line 3: .* damaged"):
         requal.run(project)

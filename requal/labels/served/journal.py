@@ -39,7 +39,9 @@ def read_journal(store: Store) -> pa.Table | None:
     tables = []
     for path in sorted(journal_folder(store).glob("[!.]*.jsonl")):
         written = path.read_bytes()
-        if whole := written[: written.rfind(b"\n") + 1]:
+        end = written.rfind(b"\n") + 1
+        # An editor may drop the last line break, from a line that is whole.
+        if whole := written if _is_sound(written[end:]) else written[:end]:
             lines = _parsed(whole, path)
             tables.append(lines.append_column("file", pa.repeat(f"store/answers/{path.name}", len(lines))))
     return pa.concat_tables(tables).sort_by("recorded_at") if tables else None
