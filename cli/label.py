@@ -14,7 +14,7 @@ from requal.cli import options
 from requal.wording import counted, printable
 
 if TYPE_CHECKING:
-    from requal.commands.label.progress import Progress
+    from requal.commands.label.progress import LabellingProgress
     from requal.commands.label.server import LabelServer
 
 
@@ -60,7 +60,7 @@ def label(project: Path, as_json: bool, **choices: Any) -> None:
     click.echo('Stopped, with every answer saved. Next: "requal run".', err=True)
 
 
-def _lines(server: "LabelServer", progress: "Progress") -> Iterator[str]:
+def _lines(server: "LabelServer", progress: "LabellingProgress") -> Iterator[str]:
     if server.drawn:
         yield f"Drew {counted(server.drawn.added, 'item')} to label."
     if progress.left:

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import requal
-from requal.commands.label.address import Address
+from requal.commands.label.address import ServerAddress
 from requal.errors import InputError
 from support.label_server import Visitor, serving, unlabelled_project, visitors
 from support.projects import command, files_in, sums
@@ -65,10 +65,10 @@ def test_host_and_origin_are_checked(server, headers, status):
 
 
 def test_on_every_interface_it_answers_to_numbers_but_not_to_strange_names():
-    address = Address("0.0.0.0", 8765)
+    address = ServerAddress("0.0.0.0", 8765)
     assert address.allows_host("192.0.2.7:8765") and not address.allows_host("other.example:8765")
-    assert not Address("127.0.0.1", 8765).allows_host("192.0.2.7:8765")
-    assert Address("192.0.2.7", 8765).is_exposed and not Address("127.0.0.1", 8765).is_exposed
+    assert not ServerAddress("127.0.0.1", 8765).allows_host("192.0.2.7:8765")
+    assert ServerAddress("192.0.2.7", 8765).is_exposed and not ServerAddress("127.0.0.1", 8765).is_exposed
 
 
 def test_a_large_or_malformed_request_is_refused_and_records_nothing(server):

@@ -7,7 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import get_args
 
-from requal.commands.label.address import Address, listen, public_url
+from requal.commands.label.address import ServerAddress, listen, public_url
 from requal.commands.label.links import Tokens, project_secret, sole_server
 from requal.commands.label.server import LabelServer
 from requal.commands.label.session import Session
@@ -65,7 +65,7 @@ def label(
     with ExitStack() as closing:
         closing.enter_context(sole_server(config.root))
         listener = closing.enter_context(listen(host, port))
-        address = Address(host, listener.getsockname()[1], public)
+        address = ServerAddress(host, listener.getsockname()[1], public)
         journal = Journal(Store(config.store_path))
         desk, first, drawn = _prepare(config, team, journal, size, role)
         tokens = Tokens(project_secret(config.root, renew=new_links), team.names)

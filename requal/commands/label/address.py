@@ -13,7 +13,7 @@ EVERY_INTERFACE = frozenset({"0.0.0.0", "::"})
 
 
 @dataclass(frozen=True)
-class Address:
+class ServerAddress:
     host: str
     port: int
     public: URL | None = None

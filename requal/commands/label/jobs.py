@@ -12,14 +12,14 @@ JobName = Literal["run", "sample"]
 SHOWN_CHARACTERS = 2000
 
 
-class Job(Record):
+class StartedCommand(Record):
     name: JobName
     state: Literal["running", "done", "failed"] = "running"
     output: str = ""
     """The end of what it printed, if it failed."""
 
 
-async def carry_out(job: Job, root: Path, *options: str) -> None:
+async def carry_out(job: StartedCommand, root: Path, *options: str) -> None:
     """If it is cancelled, so is the command, which resumes when it is next run."""
     command = [sys.executable, "-P", "-m", "requal.cli", job.name, "--project", str(root), "--json", *options]
     quiet, pipe = asyncio.subprocess.DEVNULL, asyncio.subprocess.PIPE

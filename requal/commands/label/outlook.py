@@ -19,7 +19,7 @@ LABELS_FOR_A_RATE = 30
 MOST_LABELS = 1_000_000
 
 
-class Outlook(Record):
+class JudgeOutlook(Record):
     """One judge on one criterion, for the role that the sample is to prove."""
 
     judge: str
@@ -39,7 +39,7 @@ class Outlook(Record):
 
 def outlooks(
     space: Workspace, audit: RunAudit | None, role: Role, counts: Mapping[str, dict[str, Any]]
-) -> Iterator[Outlook]:
+) -> Iterator[JudgeOutlook]:
     """`counts` are the rows of label_counts.sql, by criterion."""
     policy = space.project.settings.policy
     results = audit.results if audit and audit.policy_hash == policy.hash else []
@@ -52,7 +52,7 @@ def outlooks(
     for (judge, criterion), version in judge_versions(space.project, space.lock).items():
         result, labels = pooled.get((judge, criterion, version)), counts[criterion]
         rate = None if space.project.criteria[criterion].design == "pairwise" else _failure_rate(labels)
-        outlook = Outlook(
+        outlook = JudgeOutlook(
             judge=judge,
             criterion=criterion,
             outcome=result.supports[role] if result else None,

@@ -5,8 +5,8 @@ from datetime import timedelta
 from itertools import pairwise
 from statistics import median
 
-from requal.commands.label.jobs import Job
-from requal.commands.label.outlook import Outlook
+from requal.commands.label.jobs import StartedCommand
+from requal.commands.label.outlook import JudgeOutlook
 from requal.commands.label.session import Session
 from requal.commands.label.survey import CriterionProgress, PairAgreement, Survey
 from requal.config.policy import Role
@@ -28,14 +28,14 @@ class LabellerProgress(Record):
     """The median of their recent answers."""
 
 
-class Progress(Record):
+class LabellingProgress(Record):
     name: str
     role: Role
     headline: str
     is_settled: bool
     """Whether the last run qualified or refused every judge for the role."""
     notes: list[str]
-    judges: list[Outlook]
+    judges: list[JudgeOutlook]
     criteria: list[CriterionProgress]
     labellers: list[LabellerProgress]
     pairs: list[PairAgreement]
@@ -50,15 +50,15 @@ class Progress(Record):
     new_answers: int
     """Since that run began."""
     is_paused: bool
-    job: Job | None
+    job: StartedCommand | None
 
 
-def progress(session: Session) -> Progress:
+def progress(session: Session) -> LabellingProgress:
     desk, survey = session.desk, session.survey
     labellers = [_labeller(desk, name) for name in desk.team.names]
     paces = [3600 / person.seconds_each for person in labellers if person.is_present and person.seconds_each]
     stuck = desk.stuck()
-    return Progress(
+    return LabellingProgress(
         name=survey.work.project.settings.name,
         role=survey.role,
         headline=_headline(survey),

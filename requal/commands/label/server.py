@@ -10,9 +10,9 @@ from typing import Self
 
 from aiohttp import web
 
-from requal.commands.label.address import Address
+from requal.commands.label.address import ServerAddress
 from requal.commands.label.links import Tokens
-from requal.commands.label.progress import Progress, progress
+from requal.commands.label.progress import LabellingProgress, progress
 from requal.commands.label.session import Session
 from requal.commands.label.site import Site
 from requal.labels.sampling import Round
@@ -27,7 +27,7 @@ class LabelServer:
         self,
         session: Session,
         tokens: Tokens,
-        address: Address,
+        address: ServerAddress,
         listener: socket.socket,
         drawn: Round | None,
         closing: ExitStack,
@@ -54,10 +54,10 @@ class LabelServer:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def progress(self) -> Progress:
+    def progress(self) -> LabellingProgress:
         """What the organiser's page shows, with every answer so far."""
 
-        async def renewed() -> Progress:
+        async def renewed() -> LabellingProgress:
             await self._session.renew()
             return progress(self._session)
 

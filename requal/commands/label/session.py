@@ -5,7 +5,7 @@ import logging
 import time
 from contextlib import suppress
 
-from requal.commands.label.jobs import Job, JobName, carry_out
+from requal.commands.label.jobs import JobName, StartedCommand, carry_out
 from requal.commands.label.survey import Survey, fingerprint, survey
 from requal.errors import RequalError
 from requal.labels.served.desk import Desk
@@ -22,7 +22,7 @@ class Session:
 
     def __init__(self, desk: Desk, journal: Journal, first: Survey) -> None:
         self.desk, self.journal, self.survey = desk, journal, first
-        self.job: Job | None = None
+        self.job: StartedCommand | None = None
         self.problem: str | None = None
         """Why the project could not be read again. Labelling goes on from the last reading."""
         self._root = first.work.project.root
@@ -62,7 +62,7 @@ class Session:
         """Start a command, unless one is running."""
         if self.job and self.job.state == "running":
             return False
-        self.job = Job(name=name)
+        self.job = StartedCommand(name=name)
         options = ("--role", self.survey.role) if name == "sample" else ()
         self._keep(asyncio.create_task(carry_out(self.job, self._root, *options)))
         return True

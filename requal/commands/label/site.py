@@ -9,14 +9,14 @@ from typing import Any, Literal, TypeVar
 from aiohttp import web
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
-from requal.commands.label.address import Address
+from requal.commands.label.address import ServerAddress
 from requal.commands.label.links import Tokens
 from requal.commands.label.progress import progress
 from requal.commands.label.session import Session
 from requal.errors import InputError, Interrupted
 from requal.labels.forms.page import page_items, served_page
 from requal.labels.packet import LabelPacket
-from requal.labels.served.desk import Given, NotYours
+from requal.labels.served.desk import NotYours, SentAnswer
 from requal.labels.served.seats import Slot
 from requal.pages import content_policy
 
@@ -51,7 +51,7 @@ class _Refusal(Exception):
 
 
 class Site:
-    def __init__(self, session: Session, tokens: Tokens, address: Address) -> None:
+    def __init__(self, session: Session, tokens: Tokens, address: ServerAddress) -> None:
         self._session, self._desk, self._tokens, self._address = session, session.desk, tokens, address
         self._drawn: dict[str, dict[object, dict[str, Any]]] = {}
 
@@ -112,7 +112,7 @@ class Site:
 
     async def _answer(self, request: web.Request) -> web.Response:
         name, sent = self._labeller(request), await _body(request, _Answer)
-        self._desk.answer(name, Given(sent.id, sent.packet_id, sent.label, sent.notes or "", sent.labelled_at))
+        self._desk.answer(name, SentAnswer(sent.id, sent.packet_id, sent.label, sent.notes or "", sent.labelled_at))
         await asyncio.to_thread(self._session.journal.sync)
         return web.json_response(self._counts(name))
 

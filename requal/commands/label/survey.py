@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from requal.commands.label.outlook import Outlook, outlooks
+from requal.commands.label.outlook import JudgeOutlook, outlooks
 from requal.config.policy import Role
 from requal.config.project import CONFIG_NAME, Project
 from requal.labels.resolution import resolve_labels
 from requal.labels.served.intake import new_answers, take_in_answers
-from requal.labels.served.work import Work, read_work
+from requal.labels.served.work import Workload, read_work
 from requal.records.base import Record
 from requal.store.history import last_audit
 from requal.store.store import Store
@@ -37,10 +37,10 @@ class PairAgreement(Record):
 @dataclass(frozen=True)
 class Survey:
     role: Role
-    work: Work
+    work: Workload
     criteria: list[CriterionProgress]
     pairs: list[PairAgreement]
-    outlooks: list[Outlook]
+    outlooks: list[JudgeOutlook]
     last_run: str | None
     new_answers: int
 

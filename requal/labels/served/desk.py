@@ -16,8 +16,8 @@ from requal.errors import InputError, quoted
 from requal.labels.assignment import Question, assignment, by_claim, entry_for
 from requal.labels.packet import Entry, Purpose
 from requal.labels.served.journal import Happening, Journal
-from requal.labels.served.seats import Seat, Seats, Slot, Subject
-from requal.labels.served.work import Work
+from requal.labels.served.seats import AskedOf, Seat, Seats, Slot
+from requal.labels.served.work import Workload
 from requal.labels.settling import Doubt
 from requal.scale import normal, unswap
 from requal.store.store import stored_time
@@ -43,7 +43,7 @@ class Team:
 
 
 @dataclass(frozen=True)
-class Given:
+class SentAnswer:
     """An answer as the page sends it. `word` is empty to clear, and `id` is the same on each retry."""
 
     id: str
@@ -60,22 +60,22 @@ class NotYours(InputError):
 class Desk:
     """It is used from one thread."""
 
-    def __init__(self, team: Team, work: Work, journal: Journal, history: Iterable[Mapping[str, Any]]) -> None:
+    def __init__(self, team: Team, work: Workload, journal: Journal, history: Iterable[Mapping[str, Any]]) -> None:
         self.team, self.seats, self._journal = team, Seats(), journal
         self.is_paused = False
         self.changes = 0
         """Grows with each answer or skip."""
         self._clock = stored_time(in_utc(None))
-        self._started: dict[tuple[Subject, str | None], Question] = {}
+        self._started: dict[tuple[AskedOf, str | None], Question] = {}
         self._twice: dict[str, bool] = {}
-        self._changed_in: dict[Subject, int] = {}
+        self._changed_in: dict[AskedOf, int] = {}
         self._begun = self._begun_twice = 0
         self._labellers = {self.seats.of(name) for name in team.annotators}
         for line in history:
             self._apply(line)
         self.update(work, self.changes)
 
-    def update(self, work: Work, changes: int) -> None:
+    def update(self, work: Workload, changes: int) -> None:
         """Go by `work`, which was read from the tables once the journal held so many `changes`."""
         self.work, self._place = work, 0
         self._versions = {name: criterion.version for name, criterion in work.project.criteria.items()}
@@ -99,7 +99,7 @@ class Desk:
     def entry(self, slot: Slot) -> Entry:
         return entry_for(self.work.project, slot.row, slot.question, self.work.contents)
 
-    def answer(self, name: str, given: Given) -> None:
+    def answer(self, name: str, given: SentAnswer) -> None:
         """As in a packet, the blank entries before it are skipped."""
         seat = self.seats.of(name)
         slot = seat.slots.get(given.token)
@@ -202,7 +202,7 @@ class Desk:
         has_labelled = any(slot.seat is seat and not slot.is_ruling and slot.is_seen for slot in slots)
         return not has_labelled and seat not in gave_up and len(gave_up) < MOST_ADJUDICATORS
 
-    def _is_ready(self, subject: Subject) -> bool:
+    def _is_ready(self, subject: AskedOf) -> bool:
         """Whether the tables have all its answers, and no other is on the way."""
         is_out = any(slot.is_held and self.is_present(slot.seat) for slot in self.seats.on(subject))
         return not is_out and subject not in self._changed_in
@@ -224,30 +224,30 @@ class Desk:
         is_settled = slot.is_ruling and not slot.is_seen and slot.question.key not in self._in_doubt
         return is_settled or not self._is_current(slot.subject)
 
-    def _is_open(self, subject: Subject, claim: str | None, question: Question) -> bool:
+    def _is_open(self, subject: AskedOf, claim: str | None, question: Question) -> bool:
         """Whether it lacks a second answer, or a first that did not come by some other way."""
         if not self._is_current(subject) or any(slot.is_ruling and slot.label for slot in self._on(subject, claim)):
             return False
         is_unlabelled = (question.item, question.revision, question.criterion) in self.work.unlabelled
         return is_unlabelled or self._n_seen(subject, claim) > 0
 
-    def _is_current(self, subject: Subject) -> bool:
+    def _is_current(self, subject: AskedOf) -> bool:
         revision, criterion, version = subject
         return revision in self.work.contents and self._versions.get(criterion) == version
 
     def _is_taken(self, slot: Slot) -> bool:
         return slot.is_seen or (slot.is_held and self.is_present(slot.seat))
 
-    def _n_seen(self, subject: Subject, claim: str | None) -> int:
+    def _n_seen(self, subject: AskedOf, claim: str | None) -> int:
         return sum(slot.is_seen and not slot.is_ruling for slot in self._on(subject, claim))
 
-    def _on(self, subject: Subject, claim: str | None) -> list[Slot]:
+    def _on(self, subject: AskedOf, claim: str | None) -> list[Slot]:
         return [slot for slot in self.seats.on(subject) if slot.row["claim"] == claim]
 
-    def _target(self, subject: Subject) -> int:
+    def _target(self, subject: AskedOf) -> int:
         return 2 if self._twice.get(subject[0]) else 1
 
-    def _subject(self, question: Question) -> Subject:
+    def _subject(self, question: Question) -> AskedOf:
         return question.revision, question.criterion, self._versions[question.criterion]
 
     def _now(self) -> datetime:

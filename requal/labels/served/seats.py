@@ -10,7 +10,7 @@ from requal.labels.assignment import Question
 from requal.labels.served.journal import ASSIGNED
 from requal.scale import normal
 
-Subject = tuple[str, str, str]
+AskedOf = tuple[str, str, str]
 """A revision, a criterion and its codebook's version."""
 TIMED_ANSWERS = 50
 
@@ -53,14 +53,14 @@ class Slot:
         return bool(self.row["purpose"] == "adjudication")
 
     @property
-    def subject(self) -> Subject:
+    def subject(self) -> AskedOf:
         return self.row["revision"], self.row["criterion"], self.row["criterion_version"]
 
 
 class Seats:
     def __init__(self) -> None:
         self._by_name: dict[str, Seat] = {}
-        self._by_subject: defaultdict[Subject, list[Slot]] = defaultdict(list)
+        self._by_subject: defaultdict[AskedOf, list[Slot]] = defaultdict(list)
 
     def of(self, name: str) -> Seat:
         """ "Ada" and "ada" are one person."""
@@ -71,7 +71,7 @@ class Seats:
     def all(self) -> list[Seat]:
         return list(self._by_name.values())
 
-    def on(self, subject: Subject) -> list[Slot]:
+    def on(self, subject: AskedOf) -> list[Slot]:
         return self._by_subject.get(subject, [])
 
     def apply(self, line: Mapping[str, Any]) -> Slot:

@@ -32,7 +32,7 @@ class Contents(Mapping[str, Content]):
 
 
 @dataclass(frozen=True)
-class Work:
+class Workload:
     project: Project
     waiting: list[tuple[str, str, str]]
     """The item, revision and criterion of all that is sampled and has no label, in the sample's random order."""
@@ -42,9 +42,9 @@ class Work:
     contents: Contents
 
 
-def read_work(space: Workspace) -> Work:
+def read_work(space: Workspace) -> Workload:
     """It needs the labels resolved."""
     rows = space.db.table("samples/outstanding", seed=space.project.settings.seed)
     waiting = list(zip(*(rows[name].to_pylist() for name in ("item", "revision", "criterion")), strict=True))
     contents = Contents(space.db.table("served/served_contents"))
-    return Work(space.project, waiting, frozenset(waiting), open_doubts(space), contents)
+    return Workload(space.project, waiting, frozenset(waiting), open_doubts(space), contents)
