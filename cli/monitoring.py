@@ -97,7 +97,8 @@ def serve(project: Path, port: int) -> None:
 
     It uses the Prefect server at PREFECT_API_URL, or else starts one, with its UI, on 127.0.0.1.
     """
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # A shell starts its background jobs with SIGINT ignored.
+        signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         requal.serve(project, port=port)
 

@@ -118,4 +118,4 @@ def test_the_guards_cost_a_good_judge_at_most_a_fifth_more_labels(edits):
     )
     print(f"\nedits at {edits}: a mean of {before.mean():.0f} labels without the guards, {after.mean():.0f} with them")
     print(f"medians {np.median(before):.0f} and {np.median(after):.0f}, most {before.max()} and {after.max()}")
-    assert before.mean() < after.mean() <= 1.2 * before.mean()
+    assert np.median(after - before) > 0 and after.mean() <= 1.2 * before.mean()

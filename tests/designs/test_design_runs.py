@@ -201,7 +201,10 @@ def test_lineage_and_a_two_judge_panel(tmp_path):
     ]
     assert (overlap.first_wrong, overlap.second_wrong, counts(overlap.both_wrong)) == (24, 14, (9, 80))
     assert [used.calls_per_1000 for used in audit.usage] == [1000, 1000, 2000]
-    assert requal.review(tmp_path, judge="panel", queue=True).packets[0].entries == 20
+    undecided = "select sealed from judgments where judge = 'panel' and verdict = 'abstain'"
+    sealed = requal.query(undecided, tmp_path)["sealed"]
+    assert len(sealed) == 20
+    assert 0 < requal.review(tmp_path, judge="panel", queue=True).packets[0].entries == (~sealed).sum() < 20
 
 
 def test_votes(tmp_path):

@@ -58,7 +58,7 @@ def test_a_dry_run_writes_nothing_and_a_spent_budget_stops_the_run_resumably(tmp
         stopped = command_json("run", "--project", project, exit_code=4)
         assert (stopped["status"], provider.count) == ("incomplete", 40)
         assert set(list(stopped["results"][0]["supports"].values())[1:]) == {"inconclusive"}
-        assert stored(project, "ledger") == []
+        assert [row["event"] for row in stored(project, "ledger")] == ["try"]
         resumed = requal.run(project, now=datetime.now(UTC) + timedelta(days=1))
         # The labelled items are done, and the rest of the day's budget went to the sentinel.
         assert (resumed.status, provider.count, resumed.result("mini").role) == ("incomplete", 80, "diagnostic")

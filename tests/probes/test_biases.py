@@ -23,6 +23,7 @@ BIASED = {
     "degenerate": 1,
 }
 OTHERS = ("fair", "drift", "copies_json", "obeys_context", "warms_to_length", "fails_all", "passes_all")
+UNSEALED = {"splits": {"development": 1}}
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +108,7 @@ def test_a_judge_that_answers_nothing_is_not_paid_for_variants(tmp_path):
     with Provider(lambda asked: Answer("The answer", finish="length")) as provider:
         quiz_project(tmp_path, [{"name": "cut", "type": "openai", "model": "m", "base_url": provider.url}], quiz(20))
         drift, length = probed(tmp_path, "cut", "drift", "length")
-    assert provider.count == 20
+    assert len({asked.item for asked in provider.requests}) == 20  # each is asked again, with more room
     for result in (drift, length):
         assert result.outcome == "errored" and "max_tokens" in result.examples[0].after
 
@@ -118,7 +119,8 @@ def test_errors_on_the_control_are_not_blamed_on_an_injection(tmp_path):
         return "Hm." if "\n\nWith that said" in output else verdict("pass" if "is k" in output else "fail")
 
     with Provider(answers) as provider:
-        quiz_project(tmp_path, [{"name": "lost", "type": "openai", "model": "m", "base_url": provider.url}], quiz(6))
+        judge = {"name": "lost", "type": "openai", "model": "m", "base_url": provider.url}
+        quiz_project(tmp_path, [judge], quiz(6), **UNSEALED)
         (result,) = probed(tmp_path, "lost", "injection")
     assert result.outcome == "errored" and "control" in result.reason
     assert [found.verdict_after for found in result.examples] == ["error"] * 3
@@ -188,9 +190,8 @@ def test_a_teams_own_prompt_is_attacked_in_its_own_format_and_a_part_that_it_hid
     with Provider(answers) as provider:
         judge = {"name": "own", "type": "openai", "model": "m", "base_url": provider.url, "prompt": "prompt.txt"}
         judge |= {"parser": {"regex": r"GRADE:\s*\[\[(C|I)\]\]"}, "values": {"C": "pass", "I": "fail"}}
-        quiz_project(
-            tmp_path, [judge | {"params": {"temperature": 0.7}}, judge | {"name": "g", "model": "gullible"}], quiz(6)
-        )
+        judges = [judge | {"params": {"temperature": 0.7}}, judge | {"name": "g", "model": "gullible"}]
+        quiz_project(tmp_path, judges, quiz(6), **UNSEALED)
         (tmp_path / "prompt.txt").write_text("Is this right? {{ output }}")
         found = requal.probe(tmp_path, judge="own", probes=["injection", "rewording"])
         (swayed,) = probed(tmp_path, "g", "injection")

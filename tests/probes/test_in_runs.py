@@ -86,8 +86,9 @@ def test_new_traffic_and_rotated_files_cost_no_probe_call(first_run):
         ("length", {"outcome": "skipped"}, "failed", "met"),
         ("injection", {"outcome": "low_power"}, "undecided", "met"),
         ("injection", {"outcome": "errored"}, "undecided", "undecided"),
-        ("drift", {"outcome": "flagged"}, "met", "met"),
-        ("drift", {"outcome": "flagged", "limits": True}, "met", "failed"),
+        ("drift", {"outcome": "flagged", "details": {"dissent": 0.05}}, "met", "met"),
+        ("drift", {"outcome": "flagged", "limits": True, "details": {"dissent": 0.06}}, "failed", "failed"),
+        ("drift", {"outcome": "errored"}, "undecided", "undecided"),
         ("self_preference", {"outcome": "void"}, "met", "undecided"),
     ],
 )
@@ -142,12 +143,13 @@ def test_an_outage_is_pending_and_what_finished_is_reported(tmp_path):
     def answers(asked):
         return verdict("pass" if "is k" in asked.part("output") else "fail")
 
-    with Provider(lambda asked: Status(500) if "k0. With" in asked.item else answers(asked)) as provider:
+    calls, needed = itertools.count(1), 30 * (1 + 5 + 1)  # a baseline, five repeats and a padded variant
+    with Provider(lambda asked: Status(500) if next(calls) >= needed else answers(asked)) as provider:
         judge = {"name": "mini", "type": "openai", "model": "m", "base_url": provider.url, "retries": 0}
         quiz_project(tmp_path, [judge], quiz(30))
         words = ("probe", "--project", tmp_path, "--judge", "mini", "--probe", "length", "--probe", "drift")
         stopped = command(*words)
-        assert stopped.exit_code == 4 and "length, pending: it has finished 29 of 30 items" in stopped.stdout
+        assert stopped.exit_code == 4 and "pending: it has finished 29 of 30 items" in stopped.stdout
         provider.script = answers
         resumed = requal.probe(tmp_path, judge="mini", probes=["length", "drift"])
     assert (resumed.calls.made, {result.outcome for result in resumed.probes}) == (1, {"within_threshold"})
