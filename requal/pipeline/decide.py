@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from requal.authority.granting import Granting
 from requal.authority.ledger import Ledger
+from requal.authority.sensitivities import note_sensitivities
 from requal.authority.stored import decide_store
 from requal.authority.write_grants import GrantWriter
 from requal.config.project import Project
@@ -62,6 +63,7 @@ def decide(
         changes = writer.changes()
         monitor.watch(grant for _, grant in changes)
         new_systems = note_systems(space)
+        note_sensitivities(space.lock, probes, grading.versions)
         writer.write(changes)
         return Decided(results, stops, checks.results(), alerts(ledger, before, statuses), new_systems)
 

@@ -42,6 +42,15 @@ class Frozen(BaseModel):
     """A hash of the judge and the costs that they were chosen for."""
 
 
+class Sensitivity(BaseModel):
+    """A probe that flagged a judge. `score` warns when two versions of a product differ in that way."""
+
+    judge: str
+    judge_version: str
+    criterion: str
+    probe: str
+
+
 class LockFile(BaseModel):
     format: int = LOCK_FORMAT
     frozen: dict[str, dict[str, Frozen]] = {}
@@ -50,6 +59,7 @@ class LockFile(BaseModel):
     """The versions of each rubric that runs have seen, with a hash of those used for qualification."""
     systems: list[str] = []
     """The systems under test that runs have seen."""
+    sensitivities: list[Sensitivity] = []
     grants: list[Grant] = []
     """One also stands for the roles below it, down to the next that is listed."""
     refusals: list[Refusal] = []

@@ -54,22 +54,24 @@ def _blocks(audit: Audit, most: int) -> Iterator[str]:
             for pooled in [entry.pooled]
         ]
         headings = ["Judge", "Supports", "False pass (95% interval)", "False block", "Agreement", "Kappa", "Labels"]
-        yield _table(headings, rows)
+        yield markdown_table(headings, rows)
         yield (
             "False pass is the share of labelled failures that a judge passes; false block, of good items that it "
             "fails. Kappa is agreement beyond chance: 0 is none, 1 is perfect."
         )
     if len(judges) > most:
         yield f"{len(judges) - most:,} more are in the full report."
-    yield _list("Next", (escaped(as_sentence(step, audit)) for step in next_steps(audit)[:most]))
+    yield markdown_list("Next", (escaped(as_sentence(step, audit)) for step in next_steps(audit)[:most]))
     reasons = zip(names, (" ".join(entry.answer.details) for entry in judges), strict=False)
-    yield _list("What holds each judge back", (f"**{name}**: {escaped(why, 1200)}" for name, why in reasons if why))
+    yield markdown_list(
+        "What holds each judge back", (f"**{name}**: {escaped(why, 1200)}" for name, why in reasons if why)
+    )
     troubled = [probe for probe in audit.probes if probe.outcome in ("flagged", "errored", "void")][:most]
-    yield _list(
+    yield markdown_list(
         "Probes that need a look",
         (f"{SIGNS[tone(p.outcome)]} {escaped(f'{p.judge}, {role_name(p.probe)}: {p.outcome}')}" for p in troubled),
     )
-    yield _list("Notes", map(escaped, audit.notes[:most]))
+    yield markdown_list("Notes", map(escaped, audit.notes[:most]))
     run = f"Run {audit.run}, policy" if isinstance(audit, RunAudit) else "Policy"
     yield f"{run} {audit.policy_hash}."
 
@@ -78,10 +80,10 @@ def _grant(grant: Standing) -> str:
     return f"{SIGNS[tone(grant.state)]} {standing(grant)}"
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows))
 
 
-def _list(heading: str, lines: Iterable[str]) -> str:
+def markdown_list(heading: str, lines: Iterable[str]) -> str:
     listed = "\n".join(f"- {line}" for line in lines)
     return f"### {heading}\n\n{listed}" if listed else ""

@@ -135,17 +135,19 @@ class Workspace:
             "retained": [source.identity for source in sources if source.retain],
         }
 
-    def population(self) -> str:
-        """Bring `population`, the items as they now stand, up to date. Returns its checkpoint's key."""
-        settings = self.project.settings
-        members = self.source_names()
-        params = {
+    def population_rules(self) -> dict[str, object]:
+        """What the config says of slices and risk, as the query `population` takes it."""
+        return {
             "slice_columns": list(self.project.slice_columns),
             "high_risk": [
                 {"name": name, "accepted": [value.lower() for value in values]}
-                for name, values in settings.high_risk.items()
+                for name, values in self.project.settings.high_risk.items()
             ],
         }
+
+    def population(self) -> str:
+        """Bring `population`, the items as they now stand, up to date. Returns its checkpoint's key."""
+        members, params = self.source_names(), self.population_rules()
 
         def write(path: Path) -> None:
             self.db.fill("cluster_members", "items/present_members", **members)

@@ -1,27 +1,21 @@
--- Grain: one row per system, with counts listed cluster by cluster. An item without a verdict is an error.
-with latest as (
-    select revision, verdict, error_cause from current_judgments
-    where judge = $judge and criterion = $criterion and trial = 0 and claim is null
-),
-
-by_cluster as (
+-- Grain: one row per side and system, with counts listed cluster by cluster.
+with by_cluster as (
     select
+        side,
         system,
-        cluster,
-        count(*) filter (list_contains($passing::varchar[], verdict)) as passed,
-        count(*) filter (list_contains($failing::varchar[], verdict)) as failed,
+        count(*) filter (outcome = 1) as passed,
+        count(*) filter (outcome = 0) as failed,
         count(*) filter (verdict = 'abstain') as abstained,
-        count(*) - passed - failed - abstained as errors,
-        count(*) filter (error_cause = 'transport') as n_lost
-    from population
-    left join latest using (revision)
-    where split = 'acceptance'
-    group by system, cluster
+        count(*) filter (verdict = 'unproven') as unproven,
+        count(*) - passed - failed - abstained - unproven as errors,
+        count(*) filter (is_lost) as n_lost
+    from scored_verdicts
+    group by side, system, cluster
 )
 
 select
-    system, list(passed) as passed, list(failed) as failed, list(abstained) as abstained, list(errors) as errors,
-    sum(n_lost)::bigint as n_lost
+    side, system, list(passed) as passed, list(failed) as failed, list(abstained) as abstained,
+    list(errors) as errors, list(unproven) as unproven, sum(n_lost)::bigint as n_lost
 from by_cluster
-group by system
-order by system
+group by side, system
+order by side, system

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
+from requal.config.judges import ColumnJudge
 from requal.config.project import Project
 from requal.errors import Interrupted
 from requal.grading.grading import Grading
@@ -27,16 +27,16 @@ def measured_models(project: Project, grant: Grant | None) -> tuple[str, ...]:
     return tuple(json.loads(references[-1]["detail"])["models"]) if references else ()
 
 
-def grade_outputs(grading: Grading, scope: Scope, measured: Sequence[str]) -> set[str]:
+def grade_outputs(grading: Grading, scope: Scope, measured: Sequence[str], unproven: list[int]) -> set[str]:
     """Stops as soon as a model other than the `measured` answers, and returns the names of those that did."""
-    db, criterion = grading.space.db, grading.space.project.criteria[scope.criterion]
+    project = grading.space.project
     grading.record()
-    shards = grading.shards(scope.judge, split="acceptance")
-    if measured:  # The acceptance split may hold verdicts from an earlier swap.
-        named = {"judge": scope.judge, "criterion": criterion.id, "measured": list(measured)}
-        shards += grading.sharded(scope.judge, db.table("scoring/served_otherwise", **named))
-    for shard in shards:
-        jobs = [replace(job, criteria=(criterion,)) for job in grading.jobs(shard) if criterion in job.criteria]
+    if isinstance(project.judge(scope.judge), ColumnJudge):
+        return set()
+    grading.rereading(scope.judge).baseline()
+    named = {"judge": scope.judge, "criterion": scope.criterion, "measured": list(measured), "unproven": unproven}
+    for shard in grading.sharded(scope.judge, grading.space.db.table("scoring/ungraded_outputs", **named)):
+        jobs = list(grading.jobs(shard))
         for batch in filter(None, (jobs[:FIRST_BATCH], jobs[FIRST_BATCH:]) if measured else (jobs,)):
             served = model_names(judgment.served_model for judgment in grading.grade_jobs(scope.judge, batch))
             if measured and (others := served - set(measured)):
@@ -44,10 +44,12 @@ def grade_outputs(grading: Grading, scope: Scope, measured: Sequence[str]) -> se
     return set()
 
 
-def count_verdicts(space: Workspace, scope: Scope) -> list[dict[str, Any]]:
+def count_verdicts(space: Workspace, scope: Scope, unproven: list[int]) -> list[dict[str, Any]]:
+    """Make `scored_verdicts`, and count them by side and system."""
     scale = space.project.criteria[scope.criterion].scale
     sides = {"failing": sorted(scale.failing), "passing": [d for d in scale.decisions if d not in scale.failing]}
-    rows = space.db.rows("scoring/score_counts", judge=scope.judge, criterion=scope.criterion, **sides)
+    space.db.build("scoring/scored_verdicts", judge=scope.judge, criterion=scope.criterion, unproven=unproven, **sides)
+    rows = space.db.rows("scoring/score_counts")
     if lost := sum(row["n_lost"] for row in rows):
         raise Interrupted(f"the calls for {counted(lost, 'item')} did not get through.\nScore again to resume.")
     return rows

@@ -1,6 +1,8 @@
-"""A file of new outputs, read as the project reads its sources but kept apart from its store."""
+"""Files of outputs, read as the project reads its sources but kept apart from its store."""
 
 import copy
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -8,18 +10,68 @@ from requal.config.judges import ColumnJudge, Judge
 from requal.config.project import Project
 from requal.config.sources import Source
 from requal.errors import InputError, quoted, suggest
+from requal.ingest.contracts import enforce
+from requal.ingest.items import Ingest, SourceFile
 from requal.ingest.recorded import readings
 from requal.ingest.selections import source_selection
+from requal.ingest.sources import item_columns
 from requal.judges.versions import consulted
+from requal.labels.resolution import resolve_labels
 from requal.readers.names import loose
 from requal.readers.tables import column_names, expand
 from requal.store.workspace import Workspace
 
+NEW, BASELINE = "new", "baseline"
+LONGEST_PLAIN_ID = 200
+"""Longer ids are shown to the contract, which has the limit."""
 
-def outputs_workspace(
-    project: Project, judge: Judge, file: Path, *, source: str | None, encoding: str | None, now: datetime
-) -> Workspace:
-    """An empty, throwaway store whose only source is the file, all of it in the acceptance split.
+
+class Outputs(Ingest):
+    """The files to score. They need no history, so they stand in for the store's tables without being written there."""
+
+    def __init__(self, space: Workspace, baseline: Source | None) -> None:
+        super().__init__(space)
+        self.files += self._files_of(baseline) if baseline else []
+
+    def load(self) -> None:
+        """Check the files, and make `staged`, `items` and `population` of them."""
+        space, db = self.space, self.space.db
+        resolve_labels(space)  # There are none, but grading asks.
+        paths = [self._stage_file(file) for file in self.files]
+        db.load("staged", paths)
+        enforce("items", db.table("scoring/suspect_outputs", longest_id=LONGEST_PLAIN_ID), space.project.root)
+        db.load("items", paths)
+        db.fill("cluster_members", "items/staged_members")
+        db.load("latest_listings", [db.write_parquet(space.temporary / "listings.parquet", "scoring/output_listings")])
+        db.build("items/population", **space.population_rules())
+        db.drop("cluster_members", "keyed_listings", "spellings", "clusters")
+
+    def recorded_path(self, file: SourceFile) -> Path:
+        return self._staged(file, "recorded")
+
+    def have_ids(self) -> bool:
+        """Whether every file names its items. Ids made from the content change whenever the answer does."""
+        for file in self.files:
+            source, selection = file.source, self._selection(file.source)
+            names = column_names(file.path, encoding=source.encoding, selection=selection)
+            given = item_columns(source, file.path, selection)
+            if "id" not in given and "id" not in map(loose, names):
+                return False
+        return True
+
+
+@contextmanager
+def loaded_outputs(
+    project: Project,
+    judge: Judge,
+    file: Path,
+    baseline: Path | None,
+    *,
+    source: str | None,
+    encoding: str | None,
+    now: datetime,
+) -> Iterator[Outputs]:
+    """The files in an empty, throwaway store, all of them in the acceptance split.
 
     The call cache and the budget are still the project's, so a second scoring repeats no call.
     """
@@ -32,9 +84,13 @@ def outputs_workspace(
         else other
         for name, other in project.judges.items()
     }
-    sources = (_as_source(narrowed, file, source, encoding),)
-    narrowed.settings = project.settings.model_copy(update={"sources": sources, "labels": ()})
-    return Workspace(narrowed, now, empty=True)
+    new = _as_source(narrowed, file, source, encoding).model_copy(update={"name": NEW})
+    old = baseline and _as_source(narrowed, baseline, source, encoding).model_copy(update={"name": BASELINE})
+    narrowed.settings = project.settings.model_copy(update={"sources": (new,), "labels": ()})
+    with Workspace(narrowed, now, empty=True) as space, space.locked():
+        outputs = Outputs(space, old)
+        outputs.load()
+        yield outputs
 
 
 def system_is_a_slice(project: Project) -> bool:

@@ -13,34 +13,36 @@ from requal.records.grants import Figure, Grant
 from requal.stats.correction import corrected_pass_rate, effective
 from requal.stats.rates import Rate
 
-COUNTS = ("passed", "failed", "abstained", "errors")
+COUNTS = ("passed", "failed", "abstained", "errors", "unproven")
+UNMEASURED = "the judge has no live grant with measured errors"
 
 
 def system_scores(rows: list[dict[str, Any]], grant: Grant | None, min_pass: float | None) -> Iterator[SystemScore]:
     """`rows` list each system's counts, cluster by cluster."""
     for row in rows:
-        passed, failed, abstained, errors = (np.array(row[name]) for name in COUNTS)
-        undecided = abstained + errors
+        passed, failed, abstained, errors, unproven = (np.array(row[name]) for name in COUNTS)
+        undecided = abstained + errors + unproven
         pass_rate = share_by_cluster(passed, failed + undecided, "there is no item")
         yield SystemScore(
             system=row["system"],
             items=pass_rate.denominator,
             abstained=abstained.sum(),
             errors=errors.sum(),
+            unproven=unproven.sum(),
             pass_rate=pass_rate,
             corrected=_corrected(passed, failed, undecided, grant),
-            min_pass=None if min_pass is None else _status(pass_rate, min_pass),
+            min_pass=None if min_pass is None else at_least(pass_rate, min_pass),
         )
 
 
-def _status(pass_rate: Measure, least: float) -> RequirementStatus:
-    assert pass_rate.lower is not None and pass_rate.upper is not None
-    return "met" if pass_rate.lower >= least else "failed" if pass_rate.upper < least else "undecided"
+def at_least(measure: Measure, least: float) -> RequirementStatus:
+    assert measure.lower is not None and measure.upper is not None
+    return "met" if measure.lower >= least else "failed" if measure.upper < least else "undecided"
 
 
 def _corrected(passed: np.ndarray, failed: np.ndarray, undecided: np.ndarray, grant: Grant | None) -> Measure:
     if not (grant and grant.false_pass and grant.false_block):
-        return Measure(reason="the judge has no live grant with measured errors")
+        return Measure(reason=UNMEASURED)
     among_decided = share_by_cluster(passed, failed, "the judge decided no item")
     decided = share_by_cluster(passed + failed, undecided, "there is no item")
     if not (among_decided.rate and decided.rate):
@@ -48,12 +50,12 @@ def _corrected(passed: np.ndarray, failed: np.ndarray, undecided: np.ndarray, gr
     estimate = corrected_pass_rate(
         effective(among_decided.rate, among_decided.denominator),
         effective(decided.rate, decided.denominator),
-        _rate(grant.false_pass),
-        _rate(grant.false_block),
+        error_rate(grant.false_pass),
+        error_rate(grant.false_block),
     )
     return Measure.of(estimate, decided.denominator, "the judge's measured errors cannot account for this pass rate")
 
 
-def _rate(figure: Figure) -> Rate:
+def error_rate(figure: Figure) -> Rate:
     rate = Rate(figure.events, figure.events_squared, figure.others, figure.others_squared, figure.unseen)
     return effective(rate, figure.denominator)
