@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-quick lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model check-workflows bench probe-simulation grant-simulation pin
+.PHONY: demo test test-quick lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model check-workflows bench probe-simulation score-simulation grant-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -84,9 +84,13 @@ bench: $(READY)
 	$(BIN)/python benchmarks/pipeline.py
 	$(BIN)/python benchmarks/labelling.py
 	$(BIN)/python benchmarks/traces.py
+	$(BIN)/python benchmarks/scoring.py
 
 probe-simulation: $(READY)
 	PROBE_TRIALS=160 $(BIN)/pytest -q -s tests/probes/test_chance.py
+
+score-simulation: $(READY)
+	SCORE_RUNS=4000 $(BIN)/pytest -q -s tests/scoring/test_change_simulations.py
 
 grant-simulation: $(READY)
 	HISTORIES=400 $(BIN)/pytest -q -s tests/authority/test_simulations.py

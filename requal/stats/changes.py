@@ -64,7 +64,7 @@ class Pairs:
 
 
 def paired_difference(pairs: Pairs, weights: Floats | None = None) -> Estimate:
-    """The new pass rate less the old. Undecided items never raise the estimate or its lower bound."""
+    """The new pass rate less the old. An undecided item is never a gain, and at its worst in the lower bound."""
     weights = np.ones(len(pairs)) if weights is None else weights
     cluster = np.unique(pairs.cluster, return_inverse=True)[1]
     value = float(weights @ pairs.moves / weights.sum())

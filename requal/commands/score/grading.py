@@ -27,13 +27,16 @@ def measured_models(project: Project, grant: Grant | None) -> tuple[str, ...]:
     return tuple(json.loads(references[-1]["detail"])["models"]) if references else ()
 
 
-def grade_outputs(grading: Grading, scope: Scope, measured: Sequence[str], unproven: list[int]) -> set[str]:
+def grade_outputs(
+    grading: Grading, scope: Scope, measured: Sequence[str], unproven: list[int], *, has_files: bool
+) -> set[str]:
     """Stops as soon as a model other than the `measured` answers, and returns the names of those that did."""
     project = grading.space.project
     grading.record()
     if isinstance(project.judge(scope.judge), ColumnJudge):
         return set()
-    grading.rereading(scope.judge).baseline()
+    if not has_files:  # Only the project's own store can hold older readings.
+        grading.rereading(scope.judge).baseline()
     named = {"judge": scope.judge, "criterion": scope.criterion, "measured": list(measured), "unproven": unproven}
     for shard in grading.sharded(scope.judge, grading.space.db.table("scoring/ungraded_outputs", **named)):
         jobs = list(grading.jobs(shard))

@@ -104,11 +104,11 @@ class Scoring:
         if self.request.acceptance:  # It is logged first, so that a use which is cut short still counts.
             space.append(ACCEPTANCE_USES, [scope.model_dump(exclude={"slice"}) | {"min_pass": self.request.min_pass}])
             self.scores.acceptance_uses = len(space.store.parts(ACCEPTANCE_USES))
-            others = grade_outputs(grading, scope, self.models, unproven)
+            others = grade_outputs(grading, scope, self.models, unproven, has_files=False)
         else:
             kept = KeptVerdicts(grading, scope, self.models)
             kept.recall(unproven)
-            if not (others := grade_outputs(grading, scope, self.models, unproven)):
+            if not (others := grade_outputs(grading, scope, self.models, unproven, has_files=True)):
                 kept.keep()
         self.scores.calls = grading.calls
         return others
