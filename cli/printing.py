@@ -12,10 +12,11 @@ from rich.text import Text
 from requal.cli.designs import choice_lines, design_lines
 from requal.cli.options import print_json
 from requal.records.audit import Audit, RunAudit
-from requal.records.base import Measure, Record
+from requal.records.base import Record
 from requal.records.figures import Figures
 from requal.records.labels import doubt_lines
 from requal.report.answers import LEADING_ERRORS, role_name
+from requal.report.cells import span
 from requal.wording import percent, printable
 
 FIGURE_HEADINGS = ("false pass (95%)", "false block", "agree", "kappa", "decided")
@@ -53,12 +54,6 @@ def print_lines(result: Record, lines: Iterable[str], *, as_json: bool) -> None:
         return
     for line in lines:
         say(line)
-
-
-def span(measure: Measure) -> str:
-    if measure.value is None:
-        return "n/a"
-    return f"{percent(measure.value)} ({percent(measure.lower)[:-1]}-{percent(measure.upper)[:-1]})"
 
 
 def print_audit(audit: Audit, *, as_json: bool, outlooks: bool = False) -> None:

@@ -42,6 +42,10 @@ PRINTS = {
     "revoke": r"mini +grounded +all items, [^\n]* diagnostic .*ada revoked it",
     "unseal": r"Unsealed [1-9]\d* labelled items",
     "start-afresh": r"The ledger holds all that requal.lock does",
+    "score --labels": r"\ABy human labels, the new version is better.*30 of the packet's 30 pairs are labelled",
+    "score --packet": r"Label one of these.*change-\w+-50\.html",
+    "score --markdown": r"\A## Product check: grounded.*Passed: a drop of more than 2 points is ruled out",
+    "score --baseline": r"By mini, the new version is better: \+50\.0 points.*30 fixed and 0 broken of 60",
     "score --min-pass": r"\APassed: .*all +60 +100% ",
     "score --acceptance": r"mini graded ([1-9]\d*) on grounded.*all +\1 +[67]\d",
     "score": r"mini graded 60 on grounded.*all +60 +100% ",
@@ -87,6 +91,10 @@ def follow(lines, monkeypatch):
         elif words[0] not in ("serve", "label"):  # They run until stopped, and have tests of their own.
             if words[:2] == ["labels", "import"]:
                 fill_in(words[2], lenient="second" in words[2])
+            if "--labels" in words:
+                rows = read_csv(next(Path("packets").glob("change-*.csv")))
+                labelled = [row | {"label": "fail" if "It is 7." in row.values() else "pass"} for row in rows]
+                write_csv(Path(words[words.index("--labels") + 1]), labelled)
             result = command(*words)
             assert result.exit_code == 0, f"requal {shlex.join(words)}\n{result.output}"
             check_output(words, result.stdout)
@@ -120,6 +128,8 @@ def audited(tmp_path_factory):
     )
     good = [row for row in sums(90, start=1000) if row["label"] == "pass"]
     (folder / "new.jsonl").write_text("\n".join(map(json.dumps, good)))
+    worse = [row | {"output": "It is 7."} for row in good[:30]] + good[30:]
+    (folder / "old.jsonl").write_text("\n".join(map(json.dumps, worse)))
     assert command("run", "--project", folder).exit_code == 0
     return folder
 

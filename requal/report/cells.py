@@ -43,7 +43,14 @@ def interval(measure: Measure, form: CellFormat = percent) -> str:
 
 
 def estimate(measure: Measure, form: CellFormat = percent) -> str:
-    return f"{form(measure.value)} ({span})" if (span := interval(measure, form)) else form(measure.value)
+    return f"{form(measure.value)} ({bounds})" if (bounds := interval(measure, form)) else form(measure.value)
+
+
+def span(measure: Measure) -> str:
+    """A rate and its interval, as short as they can be."""
+    if measure.value is None:
+        return "n/a"
+    return f"{percent(measure.value)} ({percent(measure.lower)[:-1]}-{percent(measure.upper)[:-1]})"
 
 
 def clipped(text: str, most: int = NAME_CHARACTERS) -> str:

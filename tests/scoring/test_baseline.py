@@ -173,7 +173,7 @@ def test_out_lists_every_item_with_the_broken_first(checkout, compared, ending):
 
 def test_out_needs_no_baseline_and_text_stays_text_in_every_form(checkout, compared):
     hostile = "=1 <img src=x> @me |"
-    new = answers(5)[:4] + [answers(5)[4] | {"output": hostile}]
+    new = [*answers(4), answers(5)[4] | {"output": hostile}]
     compared(answers(5), new, html="page.html")
     page, comment = (checkout / "page.html").read_text(), typed("--baseline", "old.csv", "--markdown").stdout
     assert "<img" not in page + comment and "&lt;img src=x&gt;" in page and "@me" not in comment

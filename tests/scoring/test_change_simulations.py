@@ -1,4 +1,4 @@
-"""Seeded simulations of comparing two versions. `make score-simulation` runs more, and prints docs/score.md's tables."""
+"""Simulations of comparing two versions. `make score-simulation` runs more, for the tables in docs/score.md."""
 
 import os
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from requal.commands.score.scores import Scores, SystemScore
 from requal.records.base import Measure
-from requal.report.cells import estimate, points
+from requal.report.cells import estimate, points, span
 from requal.wording import counted, percent, slice_name
 
 LISTED_REFUSALS = 10
@@ -97,13 +97,7 @@ def grids(scores: Scores) -> Iterator[Grid]:
 def _system(system: SystemScore, side: str) -> list[str]:
     name = f"{system.system} ({side})" if system.system and side else system.system or side or "all"
     counts = [f"{count:,}" for count in (system.abstained, system.errors)]
-    return [name, f"{system.items:,}", _span(system.pass_rate), *counts, _span(system.corrected), system.min_pass or ""]
-
-
-def _span(rate: Measure) -> str:
-    if rate.value is None:
-        return "n/a"
-    return f"{percent(rate.value)} ({percent(rate.lower)[:-1]}-{percent(rate.upper)[:-1]})"
+    return [name, f"{system.items:,}", span(system.pass_rate), *counts, span(system.corrected), system.min_pass or ""]
 
 
 def _size(share: float) -> str:
