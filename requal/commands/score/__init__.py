@@ -9,9 +9,10 @@ from requal.authority.gate import Gate, answer, scope_of
 from requal.authority.trusted_lock import trusted_lock
 from requal.clock import in_utc
 from requal.commands.score.asked import ScoreRequest
+from requal.commands.score.forms import ScoreReport
 from requal.commands.score.grading import measured_models
 from requal.commands.score.outputs import loaded_outputs
-from requal.commands.score.scores import PairBy, Scores
+from requal.commands.score.scores import PairBy
 from requal.commands.score.scoring import Scoring, refuse
 from requal.config.policy import Role
 from requal.config.project import Project
@@ -51,7 +52,7 @@ def score(
     kind: LabelKind | None = None,
     out: Folder | None = None,
     html: Folder | None = None,
-) -> Scores:
+) -> ScoreReport:
     """Each system's pass rate in `file`, or in the `acceptance` split, and the change from a `baseline`.
 
     The arguments are those of `requal score`. A refusal is a result, with the status `refused`. An outage or a spent
@@ -84,7 +85,7 @@ def score(
         return answer(config, lock, scope.changed(**changes), moment, allow_synthetic=allow_synthetic)
 
     limits = {"min_pass": min_pass, "max_drop": max_drop}
-    scores = Scores(**scope.model_dump(exclude={"slice"}), exploration=scope.role == "exploration", **limits)
+    scores = ScoreReport(**scope.model_dump(exclude={"slice"}), exploration=scope.role == "exploration", **limits)
     if (pooled := ask()).granted:
         scoring = Scoring(config, request, scope, scores, ask, measured_models(config, pooled.grant))
         if request.file is None:

@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined
-from markupsafe import Markup
-
 from requal.commands.score import telling
 from requal.commands.score.scores import Scores
 from requal.pages import content_policy
@@ -14,17 +11,21 @@ from requal.report.markdown import escaped, markdown_list, markdown_table
 LISTED_IN_MARKDOWN = 10
 
 
-def markdown(scores: Scores) -> str:
-    """It names items and quotes the judge, and holds no input or output."""
-    return "\n\n".join(filter(None, _blocks(scores))) + "\n"
+class ScoreReport(Scores):
+    def to_markdown(self) -> str:
+        """It names items and quotes the judge, and holds no input or output."""
+        return "\n\n".join(filter(None, _blocks(self))) + "\n"
 
+    def to_html(self) -> str:
+        """One page that loads nothing."""
+        from jinja2 import Environment, StrictUndefined
+        from markupsafe import Markup
 
-def page(scores: Scores) -> str:
-    style = files("requal.report").joinpath("templates", "report.css").read_text(encoding="utf-8")
-    template = files(__package__).joinpath("scores.html").read_text(encoding="utf-8")
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    assets = {"style": Markup(style), "policy": content_policy(style, "")}
-    return environment.from_string(template).render(scores=scores, telling=telling, **assets)
+        style = files("requal.report").joinpath("templates", "report.css").read_text(encoding="utf-8")
+        template = files(__package__).joinpath("scores.html").read_text(encoding="utf-8")
+        environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+        assets = {"style": Markup(style), "policy": content_policy(style, "")}
+        return environment.from_string(template).render(scores=self, telling=telling, **assets)
 
 
 def _blocks(scores: Scores) -> Iterator[str]:

@@ -121,15 +121,3 @@ class Scores(Record):
     packet: list[str] = []
     """The files of the packet that was written."""
     spot_check: SpotCheck | None = None
-
-    def to_markdown(self) -> str:
-        """For a pull request."""
-        from requal.commands.score.forms import markdown
-
-        return markdown(self)
-
-    def to_html(self) -> str:
-        """One page that loads nothing."""
-        from requal.commands.score.forms import page
-
-        return page(self)
