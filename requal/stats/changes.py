@@ -49,7 +49,7 @@ class Pairs:
 
     @property
     def moves(self) -> Floats:
-        return self.fixed.astype(float) - self.broken
+        return np.asarray(self.fixed.astype(float) - self.broken)
 
     @property
     def worst_moves(self) -> Floats:
@@ -114,7 +114,7 @@ def _lower_bound(moves: Floats, cluster: Integers, weights: Floats) -> float:
 
     A normal interval would have no width when nothing changed, and would rule out a drop that it could not have seen.
     """
-    counts, sizes, net = np.bincount(cluster), np.bincount(cluster, weights), np.bincount(cluster, weights * moves)
+    counts, sizes, net = (np.bincount(cluster, amounts).astype(float) for amounts in (None, weights, weights * moves))
     unseen = float(weights.max() * (counts @ counts) / counts.sum())
     parts = np.maximum(net, 0), np.maximum(-net, 0)
     gains, losses = (_rate(part, sizes, unseen) for part in parts)

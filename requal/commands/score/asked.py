@@ -59,9 +59,9 @@ class ScoreRequest:
             if value is not None and not self.compares:
                 fix = "Add --baseline FILE or, for two systems in one file, --baseline-system NAME."
                 raise InputError(f"{option} needs a baseline to compare with.", fix)
-        for value, known in ((self.pair_by, get_args(PairBy)), (self.kind, get_args(LabelKind))):
-            if value is not None and value not in known:
-                raise InputError(f"{quoted(value)} is not a known choice.", suggest(value, known))
+        for word, known in ((self.pair_by, get_args(PairBy)), (self.kind, get_args(LabelKind))):
+            if word is not None and word not in known:
+                raise InputError(f"{quoted(word)} is not a known choice.", suggest(word, known))
         if bool(self.labels) != bool(self.kind):
             fix = "Give the filled packet to --labels, and who labelled it to --kind: human, program or model."
             raise InputError("--labels and --kind go together.", fix)

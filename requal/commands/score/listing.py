@@ -27,7 +27,7 @@ def check_destination(project: Project, option: str, path: Path, read: Iterable[
         fix = f"Name a file that ends in {', '.join(ENDINGS[option])}."
         raise InputError(f"{option} cannot write {quoted(path.name)}.", fix, file=path)
     settings, place = project.settings, path.resolve()
-    named = [source.path for source in (*settings.sources, *settings.labels)]
+    named = [source.path for source in settings.sources] + [source.path for source in settings.labels]
     patterns = [
         *read,
         *(project.root / name for name in (*named, *(s for one in settings.sources for s in one.scores))),

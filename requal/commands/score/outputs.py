@@ -85,7 +85,7 @@ def loaded_outputs(
         for name, other in project.judges.items()
     }
     new = _as_source(narrowed, file, source, encoding).model_copy(update={"name": NEW})
-    old = baseline and _as_source(narrowed, baseline, source, encoding).model_copy(update={"name": BASELINE})
+    old = _as_source(narrowed, baseline, source, encoding).model_copy(update={"name": BASELINE}) if baseline else None
     narrowed.settings = project.settings.model_copy(update={"sources": (new,), "labels": ()})
     with Workspace(narrowed, now, empty=True) as space, space.locked():
         outputs = Outputs(space, old)

@@ -46,7 +46,7 @@ def pair(outputs: Outputs, by: PairBy | None, *, by_system: bool, file: Path) ->
         by_input = match("input")
         pairing = by_input if by_input.pairs > pairing.pairs - pairing.other_inputs else match("id")
     if not pairing.pairs:
-        shared = by or ("id and no input" if has_ids else "input")
+        shared: str = by or ("id and no input" if has_ids else "input")
         fix = "Run both versions on the same items, and keep their ids or their inputs."
         if by_system:
             shared += " within a system"

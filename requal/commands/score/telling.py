@@ -34,8 +34,8 @@ def headline(scores: Scores) -> Iterator[str]:
                 "undecided": f"an interval includes {least}. More outputs would narrow it.",
             }[status]
         )
-    for status, opening in zip(checks, ("Failed", "Inconclusive", "Passed"), strict=True):
-        yield from (f"{opening}: {sentence}" for sentence in checks[status])
+    for outcome, opening in zip(checks, ("Failed", "Inconclusive", "Passed"), strict=True):
+        yield from (f"{opening}: {sentence}" for sentence in checks[outcome])
     if scores.comparisons:
         yield _change(scores)
     elif scores.status == "scored":
@@ -57,8 +57,8 @@ def details(scores: Scores) -> Iterator[str]:
     if scores.unproven:
         items = counted(sum(system.unproven for system in (*scores.systems, *scores.baseline_systems)), "item")
         names = "; ".join(slice_name(part.slice) for part in scores.unproven[:LISTED_REFUSALS])
-        more = " and more" if scores.unproven[LISTED_REFUSALS:] else ""
-        yield f"{items} went ungraded and undecided, as {scores.judge} is not proven on {names}{more}."
+        rest = " and more" if scores.unproven[LISTED_REFUSALS:] else ""
+        yield f"{items} went ungraded and undecided, as {scores.judge} is not proven on {names}{rest}."
     if (missed := scores.false_pass) and (blocked := scores.false_block):
         passes = f"passed {percent(missed.value)} of failures (at most {percent(missed.upper)})"
         fails = f"failed {percent(blocked.value)} of good outputs (at most {percent(blocked.upper)})"
