@@ -55,6 +55,7 @@ def assert_held(project, judge="mini"):
 def as_before_the_seal(project):
     for table in ("showings", "instructions"):
         shutil.rmtree(project / "store" / table)
+    (project / "store" / "counters.json").unlink()
     for path in project.glob("store/runs/*/manifest.json"):
         manifest = json.loads(path.read_text())
         manifest["last_part"] = {

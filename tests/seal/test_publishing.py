@@ -36,6 +36,7 @@ def test_a_provider_that_quotes_the_item_is_not_published(tmp_path, monkeypatch,
         files = {"sources": [{"path": items}], "labels": [{"path": items, "kind": "program"}]}
         project = marked_project(tmp_path, 60, judges=[judge], **files, **NO_PROBES)
         flows.run(project)
+        requal.unseal(project, by="tester", reason="so that the private audit may quote any item")
         configure(project, judges=[judge | {"version": "2"}])
         provider.script = lambda asked: (
             verdict("pass") if "MARK000" in asked.item else Status(status, f"PROVIDER: {asked.part('output')}")
