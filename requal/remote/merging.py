@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from requal.records.grants import IN_FORCE
 from requal.store.tables import ANNOTATIONS, ASSIGNMENTS, CHECKS, INSTRUCTIONS, ITEMS, LEDGER
 
-Row = dict[str, Any]
+StoredRow = dict[str, Any]
 
 _UNIQUE = {ITEMS.name: "revision", ASSIGNMENTS.name: "token"}
 _ANSWER_KEY = ("revision", "criterion", "criterion_version", "claim", "annotator", "purpose", "label_source")
@@ -76,7 +76,7 @@ def _news_test(fork: Fork) -> Callable[[pa.Table], pa.Array] | None:
     return None
 
 
-def _ledger_restated(theirs: list[Row], ours: list[Row]) -> Iterator[Row]:
+def _ledger_restated(theirs: list[StoredRow], ours: list[StoredRow]) -> Iterator[StoredRow]:
     yield from _endings(theirs, ours)
     their_acts, our_acts = (_last(_events(rows, "revocation", "reinstatement"), _GRANT_KEY) for rows in (theirs, ours))
     for key, act in their_acts.items():
@@ -88,7 +88,7 @@ def _ledger_restated(theirs: list[Row], ours: list[Row]) -> Iterator[Row]:
             yield max(look, other, key=lambda row: row["support"]) | {"look": max(look["look"], other["look"]) + 1}
 
 
-def _endings(theirs: list[Row], ours: list[Row]) -> Iterator[Row]:
+def _endings(theirs: list[StoredRow], ours: list[StoredRow]) -> Iterator[StoredRow]:
     """No grant outlives an ending on the other machine, nor is a new one made beside a suspension there."""
     their_grants, our_grants = (_last((row for row in rows if row["state"]), _GRANT_KEY) for rows in (theirs, ours))
     for key, ended in their_grants.items():
@@ -102,7 +102,7 @@ def _endings(theirs: list[Row], ours: list[Row]) -> Iterator[Row]:
                 yield grant | {name: cause[name] for name in ("event", "state", "reason", "run", "written_at")}
 
 
-def _checks_restated(theirs: list[Row], ours: list[Row]) -> Iterator[Row]:
+def _checks_restated(theirs: list[StoredRow], ours: list[StoredRow]) -> Iterator[StoredRow]:
     their_checks, our_checks = (
         _last((row for row in rows if row["outcome"] != "untold"), (*_SUBJECT, "kind")) for rows in (theirs, ours)
     )
@@ -111,19 +111,19 @@ def _checks_restated(theirs: list[Row], ours: list[Row]) -> Iterator[Row]:
             yield check
 
 
-def _events(rows: list[Row], *events: str) -> Iterator[Row]:
+def _events(rows: list[StoredRow], *events: str) -> Iterator[StoredRow]:
     return (row for row in rows if row["event"] in events)
 
 
-def _last(rows: Iterable[Row], columns: Sequence[str]) -> dict[tuple[object, ...], Row]:
+def _last(rows: Iterable[StoredRow], columns: Sequence[str]) -> dict[tuple[object, ...], StoredRow]:
     return {_key(row, columns): row for row in rows}
 
 
-def _key(row: Row, columns: Sequence[str]) -> tuple[object, ...]:
+def _key(row: StoredRow, columns: Sequence[str]) -> tuple[object, ...]:
     return tuple(row.get(column) for column in columns)
 
 
-def _rows(paths: list[Path]) -> list[Row]:
+def _rows(paths: list[Path]) -> list[StoredRow]:
     return [row for path in paths for row in _read(path).to_pylist()]
 
 

@@ -16,7 +16,7 @@ from typing import TypeVar
 from requal.errors import InputError, Interrupted
 from requal.processes import child
 
-Outcome = TypeVar("Outcome")
+Produced = TypeVar("Produced")
 _MOST = 4
 
 
@@ -25,7 +25,7 @@ def available() -> int:
     return min(cores, _MOST)
 
 
-def results_of(jobs: Sequence[Callable[[], Outcome]], folder: Path) -> list[Outcome]:
+def results_of(jobs: Sequence[Callable[[], Produced]], folder: Path) -> list[Produced]:
     """A single job runs here. `folder` is private, and holds the jobs and their results on the way."""
     if len(jobs) == 1:
         return [jobs[0]()]
@@ -42,7 +42,7 @@ def results_of(jobs: Sequence[Callable[[], Outcome]], folder: Path) -> list[Outc
     return [_result(file) for file in files]
 
 
-def _result(file: Path) -> Outcome:  # type: ignore[type-var]
+def _result(file: Path) -> Produced:  # type: ignore[type-var]
     with file.open("rb") as stream:
         result, fault = pickle.load(stream)
     if fault:
