@@ -1,4 +1,4 @@
--- Grain: one row per distinct content that a judge graded when files were last scored.
+-- Grain: one row per distinct content that a judge graded when files were scored before.
 -- Filled from verdicts_to_keep.
 create table kept_verdicts (
     content varchar,

@@ -256,6 +256,7 @@ def test_kept_verdicts_give_the_same_result_and_never_stand_for_other_answers(ch
     monkeypatch.setattr(kept, "FEWEST_CALLS", 1)
     old, new = answers(20), answers(20, range(5))
     first = compared(old, new)
+    compared(answers(30)[25:], answers(30)[25:])
     with monkeypatch.context() as patch:
         patch.delattr("requal.judges.engine.Engine.grade")
         again = compared(old, new)

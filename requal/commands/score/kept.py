@@ -1,7 +1,8 @@
-"""The verdicts of the last scoring. Reading a reply from the call cache again takes far longer than joining these."""
+"""The verdicts of the latest scorings. Joining these is far quicker than reading each cached reply again."""
 
+import shutil
 from collections.abc import Sequence
-from contextlib import suppress
+from pathlib import Path
 
 import duckdb
 import pyarrow.compute as pc
@@ -18,6 +19,7 @@ from requal.store.tables import JUDGMENTS
 
 FEWEST_CALLS = 2000
 """For fewer, the call cache is quick enough."""
+MOST_KEPT = 500_000
 
 
 class KeptVerdicts:
@@ -37,12 +39,16 @@ class KeptVerdicts:
 
     def recall(self, unproven: list[int]) -> None:
         space = self._grading.space
+        space.db.supply("kept_verdicts", [])
         if not (self._applies and self._path.exists() and self._path.with_name(CACHE_NAME).exists()):
             return
-        with suppress(duckdb.Error):  # If it is damaged, or another scoring has just replaced it, the cache answers.
-            space.db.load("kept_verdicts", [self._path])
+        try:
+            space.db.load("kept_verdicts", [Path(shutil.copy(self._path, space.temporary))])
             named = self._subject | {"version": self._scope.judge_version, "unproven": unproven}
             judgments = space.db.table("scoring/recalled_judgments", **named)
+        except (duckdb.Error, OSError):  # It is damaged, or another scoring has just removed it. The cache answers.
+            space.db.supply("kept_verdicts", [])
+        else:
             space.append(JUDGMENTS, judgments)
             self._recalled = pc.sum(judgments["calls"]).as_py() or 0
             self._grading.calls = Calls(cached=self._recalled)
@@ -52,6 +58,8 @@ class KeptVerdicts:
     def keep(self) -> None:
         calls = self._grading.calls
         if self._applies and calls.made + calls.cached - self._recalled >= FEWEST_CALLS:
-            self._grading.space.db.write_parquet(self._path, "scoring/verdicts_to_keep", **self._subject)
+            self._grading.space.db.write_parquet(
+                self._path, "scoring/verdicts_to_keep", most=MOST_KEPT, **self._subject
+            )
             for older in set(self._path.parent.glob(f"{self._prefix}-*.parquet")) - {self._path}:
                 older.unlink(missing_ok=True)
