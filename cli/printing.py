@@ -17,6 +17,7 @@ from requal.records.figures import Figures
 from requal.records.labels import doubt_lines
 from requal.report.answers import LEADING_ERRORS, role_name
 from requal.report.cells import span
+from requal.report.failure_rates import product_rates
 from requal.wording import percent, printable
 
 FIGURE_HEADINGS = ("false pass (95%)", "false block", "agree", "kappa", "decided")
@@ -68,6 +69,10 @@ def print_audit(audit: Audit, *, as_json: bool, outlooks: bool = False) -> None:
             say(f"One error of {error.judge}: {error.example}")
     for line in choice_lines(audit):
         say(line)
+    for product in product_rates(audit):
+        say(f"\n{product.sentence}", "bold")
+        for line in (product.basis, *product.breakdowns()):
+            say(line, indent=2)
     for answer in audit.answers:
         say(f"\n{answer.judge}{f' on {answer.criterion}' if several else ''} {answer.headline}.")
         for detail in (*answer.details, *design_lines(audit, answer, outlooks=outlooks)):

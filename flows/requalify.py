@@ -16,18 +16,20 @@ from requal.tasks.report import report
 from requal.tasks.sample import sample
 from requal.tasks.sentinel import check_sentinels, prepare_sentinels
 from requal.tasks.step import flow_body
+from requal.tasks.traffic import grade_unlabelled
 
 
 def requalify(project: str, now: datetime | None = None, retry_errors: bool = False, public: bool = False) -> RunAudit:
     with flow_body(), open_run(project, now) as run:
-        made = qualify(run, retry_errors=retry_errors)
+        made = qualify(run, retry_errors=retry_errors, unlabelled=True)
         return report(run.grading, run.id, made, "requalify", public=public)
 
 
-def qualify(run: Run, *, nightly: bool = False, retry_errors: bool = False) -> Qualified:
+def qualify(run: Run, *, nightly: bool = False, retry_errors: bool = False, unlabelled: bool = False) -> Qualified:
     """Labels are imported before sampling, so that nobody is asked for one that exists.
 
     `stops` gathers the judges that an outage or the budget has stopped. Later steps make no call to them.
+    `unlabelled` spends `traffic_sample` on the failure rate. The unattended flows spend it on their own items.
     """
     grading = run.grading
     items = ingest(run.inputs.items)
@@ -41,6 +43,8 @@ def qualify(run: Run, *, nightly: bool = False, retry_errors: bool = False) -> Q
 
     stops |= prepare_sentinels(grading, run.id, metrics, stops, nightly=nightly)
     probes, stopped = probe(grading, metrics, stops, retry_errors=retry_errors)
+    if unlabelled and grade_unlabelled(grading, metrics, stops | stopped):
+        metrics = measure(grading)
     decided = decide(
         grading, run.id, metrics, probes, stops | stopped, label_ages=label_ages, synthetic=items.synthetic
     )

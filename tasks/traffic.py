@@ -5,11 +5,20 @@ from requal.grading.stops import Stops
 from requal.monitoring.bridge import earlier_versions
 from requal.pipeline.backfill import history_shards
 from requal.pipeline.traffic import traffic_shards
+from requal.pipeline.unlabelled import unlabelled_shards
+from requal.records.figures import Metrics
 from requal.tasks.grade import grade_shards
 
 
 def grade_traffic(grading: Grading, skipped: Collection[str]) -> Stops:
     return grade_shards(grading, traffic_shards(grading), skipped)
+
+
+def grade_unlabelled(grading: Grading, metrics: Metrics, skipped: Collection[str]) -> bool:
+    """Whether there was anything to grade. No decision waits for it, so a stop here leaves the run complete."""
+    shards = [shard for shard in unlabelled_shards(grading, metrics.figures) if shard.judge not in skipped]
+    grade_shards(grading, shards, skipped)
+    return bool(shards)
 
 
 def grade_in_shadow(grading: Grading, skipped: Collection[str]) -> Stops:

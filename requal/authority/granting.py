@@ -12,6 +12,9 @@ from requal.records.decisions import Result
 from requal.records.figures import Slice
 from requal.records.grants import FIGURES, IN_FORCE, Figure, Grant, Refusal, Scope
 
+WATCHED_ROLES = ROLES[ROLES.index("monitoring") :]
+"""Those whose grants need a sentinel."""
+
 
 @dataclass(frozen=True)
 class FailedCheck:
@@ -35,6 +38,8 @@ class CheckStatus:
     """Set, in words, if the labels are too old to grant on."""
     served_models: tuple[str, ...] = ()
     """The models that answered when it was measured."""
+    is_watched: bool = True
+    """Whether any of its roles needs a sentinel. If so, a `diagnostic` grant keeps step with that role's."""
 
     def failure_on(self, part: Slice) -> str:
         return next((check.reason for check in self.failed if check.touches(part)), "")
@@ -54,10 +59,11 @@ class Granting:
         held, failure = held if held and held.state in IN_FORCE else None, checks.failure_on(result.slice)
         if held and (reason := failure or ending(held, result, self.policy)):
             return "suspension", held.changed(state="suspended", reason=reason, run=self.run)
-        if failure or result.ungraded or checks.vouched_at is None or revoked:
+        vouched_at = checks.vouched_at if checks.is_watched or role in WATCHED_ROLES else self.now
+        if failure or result.ungraded or vouched_at is None or revoked:
             return None
         qualified = result.supports[role] == "qualified"
-        until = (checks.vouched_at + timedelta(days=self.policy.grant_days)).replace(microsecond=0)
+        until = (vouched_at + timedelta(days=self.policy.grant_days)).replace(microsecond=0)
         if held is None:
             if not qualified or checks.old_labels or until <= self.now:
                 return None

@@ -82,7 +82,7 @@ class Settings(Section):
     probes: Probes = Field(default_factory=Probes)
     budget: Budget = Budget()
     traffic_sample: int = Field(default=500, ge=0)
-    """How many new items each judge grades in a night."""
+    """The most unlabelled items that each judge grades: in a run for the failure rate, and in a night of new ones."""
     schedule: Schedule = Schedule()
     notify: Texts = ()
     """Prefect notification blocks, such as `slack-webhook/evals`, for lost roles, near expiries and failures."""

@@ -3,7 +3,7 @@
 `compare` fills `case_rows`, `verdicts`, `votes` and `outcomes` (see sql/inputs/) from a file, and a run from the store.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -44,8 +44,15 @@ class Evidence:
     """The database, with the judges, scales and slices to measure."""
 
     def __init__(
-        self, db: Database, scales: Mapping[str, Scale], subjects: Sequence[Subject], slice_columns: Sequence[str]
+        self,
+        db: Database,
+        scales: Mapping[str, Scale],
+        subjects: Sequence[Subject],
+        slice_columns: Sequence[str],
+        fill_unlabelled: Callable[[Subject], object],
     ) -> None:
+        """`fill_unlabelled` fills `unlabelled_verdicts` for one subject, if it has any that may be used."""
+        self.fill_unlabelled = fill_unlabelled
         self.db, self.scales, self.subjects, self.slice_columns = db, scales, subjects, slice_columns
         db.supply("sealed_cases", [])
         db.supply("copied_cases", [])

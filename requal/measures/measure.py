@@ -8,6 +8,7 @@ from requal.config.policy import PREVALENCES
 from requal.measures.common_errors import common_errors
 from requal.measures.designs import measure_designs
 from requal.measures.evidence import Evidence, Subject
+from requal.measures.failure_rates import failure_rates
 from requal.measures.habits import measure_habits
 from requal.measures.labellers import audit_labellers
 from requal.measures.rankings import rank_systems
@@ -54,6 +55,7 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
     ungraded = evidence.focus(subject).first("measures/ungraded")["n_ungraded"]
     if supports[0].doubtful:
         ungraded += evidence.focus_doubts(subject).first("measures/ungraded_doubts")["n_ungraded"]
+    product = failure_rates(evidence, subject, supports, tallies)
     pooled = rank_systems(evidence, subject)
     unranked = _unranked_system(evidence, scale, tallies)
     if pooled and unranked and pooled.requirement.status == "met":
@@ -68,6 +70,7 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
                 support=_own_support(supports[slice_id], tally, scale),
                 changed_verdicts=subject.changed_verdicts,
                 ungraded=ungraded,
+                failure_rate=product[slice_id],
                 ranking=_ranking_check(evidence, subject, slice_id, pooled.requirement) if pooled else unranked,
                 **slice_measures(tally, scale),
                 **sides[slice_id],

@@ -55,7 +55,13 @@ def stored_evidence(
             for is_mended in [(name, criterion) in mended]
             if name == judge.name
         ]
-    evidence = Evidence(db, scales, subjects, project.slice_columns)
+
+    def fill_unlabelled(subject: Subject) -> None:
+        if deciding:  # On the development split, a judge is tuned on the labelled items.
+            how = {"is_column": isinstance(project.judge(subject.judge), ColumnJudge), "seed": project.settings.seed}
+            db.fill("unlabelled_verdicts", "measures/stored_unlabelled", **subject.scope, **how)
+
+    evidence = Evidence(db, scales, subjects, project.slice_columns, fill_unlabelled)
     db.fill("copied_cases", "measures/labelled_copies")
     db.fill("sealed_cases", "seal/cases_under_seal")
     return evidence
@@ -80,7 +86,7 @@ def measure_store(grading: Grading) -> Metrics:
         space.db.first("judgments/last_part"),
         list(grading.versions.items()),
         [sorted(criterion.scale.failing) for criterion in space.project.criteria.values()],
-        space.project.settings.model_dump(include={"costs", "systems", "judges", "prevalences"}),
+        space.project.settings.model_dump(include={"costs", "systems", "judges", "prevalences", "seed"}),
     )
 
     def write(path: Path) -> None:

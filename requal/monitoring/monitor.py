@@ -1,6 +1,6 @@
 """The checks that cost no call, and what all the checks together say of each judge."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import product
 from typing import get_args
 
@@ -21,13 +21,16 @@ class Monitor:
         self._pooled = {(result.judge, result.criterion): result for result in results if not result.slice}
 
     def statuses(
-        self, old_labels: Mapping[str, str], served: Mapping[JudgeCriterion, set[str]]
+        self, old_labels: Mapping[str, str], served: Mapping[JudgeCriterion, set[str]], watched: Set[JudgeCriterion]
     ) -> dict[JudgeCriterion, CheckStatus]:
         """Check the traffic and the `served` models of each judge that has had a grant, and add its sentinel's word."""
         for subject in self._pooled:
             check_served(self._checks, subject, served.get(subject, set()), may_pass=False)
             self._check_traffic(subject)
-        return {subject: self._status(subject, old_labels.get(subject[1], "")) for subject in self._pooled}
+        return {
+            subject: self._status(subject, old_labels.get(subject[1], ""), subject in watched)
+            for subject in self._pooled
+        }
 
     def watch(self, grants: Iterable[Grant]) -> None:
         """Keep today's traffic as the baseline of each grant that has none, and store all that was found."""
@@ -43,7 +46,7 @@ class Monitor:
             if not self._pooled[subject].ungraded:
                 check_live(self._checks, self._pooled[subject], baseline["last_write"])
 
-    def _status(self, subject: JudgeCriterion, old_labels: str) -> CheckStatus:
+    def _status(self, subject: JudgeCriterion, old_labels: str, is_watched: bool) -> CheckStatus:
         project, checks = self._space.project, self._checks
         sentinel = checks.last(subject, "sentinel")
         vouched_at = sentinel.time if sentinel and sentinel.outcome == "passed" else None
@@ -52,6 +55,7 @@ class Monitor:
             list(self._failed(subject)),
             old_labels,
             checks.measured_models(subject),
+            is_watched,
         )
 
     def _failed(self, subject: JudgeCriterion) -> Iterator[FailedCheck]:

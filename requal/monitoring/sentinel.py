@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from requal.authority.granting import scope_for
+from requal.authority.granting import WATCHED_ROLES, scope_for
 from requal.authority.ledger import Ledger
 from requal.config.judges import PythonJudge
 from requal.errors import Interrupted
@@ -35,7 +35,10 @@ FIRST_DAY = date(1970, 1, 1)
 
 
 class Sentinel:
-    """One judge's. A nightly run always grades it; any other run only when a grant depends on it."""
+    """One judge's. A nightly run always grades it; any other run only when a grant depends on it.
+
+    A `diagnostic` grant does not: it vouches for no number, and the sentinel would cost more than its labels did.
+    """
 
     def __init__(self, grading: Grading, checks: Checks, judge: str, *, nightly: bool) -> None:
         self.grading, self.space, self.checks, self.judge, self.nightly = grading, grading.space, checks, judge, nightly
@@ -44,11 +47,11 @@ class Sentinel:
         self._has_function = any(isinstance(member, PythonJudge) for member in members)
 
     def watched(self, ledger: Ledger) -> list[str]:
-        """The criteria on which it holds a grant, or has lost one to drift."""
+        """The criteria on which it holds a grant above `diagnostic`, or has lost one to drift."""
         held = {
             grant.subject
             for grant in ledger.grants.values()
-            if grant.state in IN_FORCE and not revocation_of(grant, ledger.revocations)
+            if grant.state in IN_FORCE and grant.role in WATCHED_ROLES and not revocation_of(grant, ledger.revocations)
         }
         return [
             criterion
@@ -57,12 +60,12 @@ class Sentinel:
         ]
 
     def qualified(self, ledger: Ledger, results: Iterable[Result]) -> list[str]:
-        """The criteria on which its figures support a grant."""
+        """The criteria on which its figures support a grant above `diagnostic`."""
         names = [
             result.criterion
             for result in results
-            if result.judge == self.judge and result.role != "exploration"
-            if not revocation_of(scope_for(result, "diagnostic"), ledger.revocations)
+            if result.judge == self.judge and result.role in WATCHED_ROLES
+            if not revocation_of(scope_for(result, WATCHED_ROLES[0]), ledger.revocations)
         ]
         return list(dict.fromkeys(names))
 

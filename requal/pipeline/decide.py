@@ -19,6 +19,7 @@ from requal.monitoring.alerts import alerts, live_grants
 from requal.monitoring.changes import note_systems
 from requal.monitoring.checks import Checks
 from requal.monitoring.monitor import Monitor
+from requal.monitoring.sentinel import Sentinel
 from requal.records.decisions import ProbeResult, Result
 from requal.records.figures import Metrics
 from requal.records.monitoring import Alert, CheckResult
@@ -54,7 +55,9 @@ def decide(
 
         ledger = Ledger(space)
         before, monitor = live_grants(ledger), Monitor(checks, results)
-        statuses = monitor.statuses(too_old(label_ages, policy), grading.served_models)
+        sentinels = [Sentinel(grading, checks, judge, nightly=False) for judge in space.project.judges]
+        watched = {(s.judge, name) for s in sentinels for name in (*s.watched(ledger), *s.qualified(ledger, results))}
+        statuses = monitor.statuses(too_old(label_ages, policy), grading.served_models, watched)
 
         writer = GrantWriter(
             ledger, Granting(policy, space.now, run_id, synthetic), grading.versions, results, statuses

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from requal.records.base import Measure, Record
 from requal.records.design_figures import (
     Calibration,
@@ -53,6 +55,21 @@ class Support(Record):
     """A hash of the items that are labelled, doubtful or excluded."""
 
 
+class FailureRate(Measure):
+    """How often the product fails, by the labels and the judge's verdicts together. `denominator` is the labels."""
+
+    worth: int = 0
+    """The labels that would be as tight alone."""
+    uses_verdicts: bool = False
+    """False where the labels alone are as tight."""
+    verdicts: int = 0
+    """The unlabelled items whose verdicts were at hand."""
+    unlabelled: int = 0
+    """The unlabelled items that those stand for."""
+    assumes_random: bool = False
+    """Some labels did not come from a sample, and are taken to be a random one."""
+
+
 class RankingCheck(Record):
     status: RequirementStatus
     reason: str
@@ -92,6 +109,7 @@ class Figures(Record):
     error_rate: Measure
     automatic_acceptance: Measure
     review_load: Measure
+    failure_rate: FailureRate = Field(default_factory=lambda: FailureRate(reason="it was not measured"))
     agreement_at_threshold: Measure | None = None
     kappa_at_threshold: Measure | None = None
     quadratic_kappa: Measure | None = None

@@ -7,6 +7,7 @@ from requal.records.audit import Audit, RunAudit
 from requal.records.grants import Standing
 from requal.report.answers import USES, role_name
 from requal.report.cells import SIGNS, clipped, decimal, estimate, tone
+from requal.report.failure_rates import product_rates
 from requal.report.outline import entries, gated
 from requal.report.summary import as_sentence, cautions, next_steps, standing
 from requal.wording import percent
@@ -38,6 +39,7 @@ def _blocks(audit: Audit, most: int) -> Iterator[str]:
     names = [escaped(f"{e.judge} on {e.pooled.criterion}" if several else e.judge, 120) for e in judges[:most]]
     yield f"## Judge audit: {escaped(audit.name, 120)}"
     yield from (f"**{escaped(line)}**" for line in audit.headline[:most])
+    yield from (escaped(f"{product.sentence} {product.basis}") for product in product_rates(audit)[:most])
     yield from (f"> {escaped(caution)}" for caution in cautions(audit))
     if judges:
         rows = [

@@ -14,6 +14,7 @@ from requal.pages import content_policy
 from requal.records.audit import Audit, RunAudit
 from requal.report import cells, outline, plots, summary, terms
 from requal.report.answers import USES, holds_back, role_name
+from requal.report.failure_rates import product_rates
 from requal.report.outline import Outline, Room
 from requal.wording import counted, percent, slice_name
 
@@ -41,7 +42,8 @@ def fragment(audit: Audit) -> str:
 
 def _render(template: str, audit: Audit, room: Room, **values: object) -> str:
     environment, run = _environment(room.characters), audit if isinstance(audit, RunAudit) else None
-    return environment.get_template(template).render(audit=audit, run=run, page=Outline(audit, room), **values)
+    values |= {"page": Outline(audit, room), "products": product_rates(audit)[: room.judges]}
+    return environment.get_template(template).render(audit=audit, run=run, **values)
 
 
 def _asset(name: str) -> str:

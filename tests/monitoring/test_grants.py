@@ -192,3 +192,17 @@ def test_status_gives_slices_one_row_only_where_they_stand_alike(tmp_path, flows
     (alike,), (revoked,) = ([line for line in lines if f"language={name}" in line] for name in ("de", "tr"))
     assert "language=de, language=en, language=fr " in alike and " monitoring " in alike
     assert " exploration " in revoked
+
+
+def test_a_diagnostic_grant_is_made_and_renewed_without_a_sentinel_and_a_higher_one_is_not(tmp_path, provider):
+    project = model_project(tmp_path, provider, sums(33))
+    assert requal.estimate(project).calls == requal.run(project, now=START).calls.made == 33
+    assert requal.run(project, now=day(29)).calls.made == 0
+    assert state(project, "diagnostic", now=day(45)) == "live"
+
+    model_project(tmp_path, provider, sums(120), budget={"calls": 100})
+    assert requal.run(project, now=day(30)).result("mini").role == "monitoring"
+    assert state(project, now=day(30)) != "live"
+    model_project(tmp_path, provider, sums(120))
+    assert requal.run(project, now=day(31)).calls.made > 500
+    assert state(project, now=day(31)) == "live"

@@ -41,7 +41,11 @@ def table_evidence(db: Database, rows: pa.Table, scale: Scale, layout: Layout) -
     subjects = _subjects(db, layout, criterion)
     scales = dict.fromkeys((subject.criterion for subject in subjects), scale)
     db.supply("outcomes", outcome_rows(scales))
-    return Evidence(db, scales, subjects, layout.slices)
+
+    def fill_unlabelled(subject: Subject) -> None:
+        db.fill("unlabelled_verdicts", "compare/table_unlabelled", **subject.scope)
+
+    return Evidence(db, scales, subjects, layout.slices, fill_unlabelled)
 
 
 def _verdicts(rows: pa.Table, layout: Layout, i: int) -> pa.Table:
