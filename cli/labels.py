@@ -16,6 +16,13 @@ if TYPE_CHECKING:
     from requal.commands.sample import Sample
     from requal.labels.assignment import Packets
 
+RATE_ORIGINS = {
+    "given": "as you gave it",
+    "labels": "by the labels so far",
+    "judge": "by the judge's own verdicts",
+    "assumed": "a guess: give yours with --failure-rate",
+}
+
 formats = click.option(
     "--format",
     "formats",
@@ -29,6 +36,7 @@ formats = click.option(
 @options.project
 @click.option("--size", "-n", type=click.IntRange(min=0), help="Draw this many more items.")
 @click.option("--role", type=click.Choice(options.ROLES[1:]), help="Size the sample to prove this role.")
+@click.option("--failure-rate", type=float, metavar="SHARE", help="The share of outputs that you expect to fail.")
 @click.option("--split", type=click.Choice(["development", "qualification", "acceptance"]), default="qualification")
 @click.option("--slice", multiple=True, callback=options.pairs, metavar="NAME=VALUE", help="Draw from this slice.")
 @click.option("--annotator", "annotators", multiple=True, metavar="NAME", help="Write a packet for each. Repeatable.")
@@ -137,11 +145,32 @@ def _sample_lines(drawn: "Sample") -> Iterator[str]:
     whole = f"{drawn.selected:,} of the {drawn.split} split's {drawn.population:,}"
     strata = "one stratum" if drawn.strata == 1 else f"{drawn.strata:,} strata"
     yield f"Drew {counted(drawn.added, 'more item')}. The sample holds {whole}, in {strata}."
-    if drawn.split == "qualification" and drawn.best_bound:
-        reach = f"a flawless judge's false passes would be bounded at {percent(drawn.best_bound)}"
-        yield f"It should hold about {drawn.expected_failures:,} failures, so {reach}: at best, {drawn.can_prove}."
+    if drawn.extra_high_risk:
+        yield f"{drawn.extra_high_risk:,} came on top of the {drawn.asked:,} asked for, because they are high risk."
+    if drawn.extra_spread:
+        yield f"{drawn.extra_spread:,} came on top of the {drawn.asked:,} asked for, so that no stratum is left out."
+    if drawn.added < drawn.asked:
+        yield f"That is fewer than {drawn.asked:,}, as no more are left to draw."
+    if drawn.split == "qualification" and drawn.selected:
+        yield from _reach_lines(drawn)
     if not drawn.added and drawn.packets:
         yield "Label what is waiting first, or draw more with --size."
+
+
+def _reach_lines(drawn: "Sample") -> Iterator[str]:
+    """What a sample of this size can and cannot prove."""
+    if drawn.failure_rate_from:
+        rate = f"{percent(drawn.failure_rate)} ({RATE_ORIGINS[drawn.failure_rate_from]})"
+        yield f"At a failure rate of {rate}, it should hold about {counted(drawn.expected_failures or 0, 'failure')}."
+        refusal = f", and refuse a judge that passes {drawn.misses_to_refuse} of them" if drawn.misses_to_refuse else ""
+        yield f"It can measure how often the product fails{refusal}."
+    if drawn.best_bound:
+        reach = f"A flawless judge's false passes would be bounded at {percent(drawn.best_bound)}"
+        yield f"{reach}: at best, {drawn.can_prove}."
+    if drawn.labels_for_role and drawn.labels_for_role > drawn.selected:
+        is_short = options.ROLES.index(drawn.can_prove) < options.ROLES.index(drawn.role)
+        opening = "It cannot prove" if is_short else "Only a nearly flawless judge would prove"
+        yield f"{opening} {drawn.role}. A good one takes about {counted(drawn.labels_for_role, 'label')} in all."
 
 
 def _packet_lines(written: "Packets", none: str) -> Iterator[str]:

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from requal.authority.looks import BY_MODEL, GROWTH, Look, LookKey, is_due, look_key, support_of
+from requal.authority.prospects import forecast_role
 from requal.authority.requirements import AWAITED_LOOK, requirements
 from requal.authority.requirements.forecast import extra_labels
 from requal.authority.requirements.grounds import Grounds, JudgeContext, finding
 from requal.config.policy import ROLES, Policy, Role
-from requal.records.decisions import Decision, Outcome, Requirement, Result
+from requal.records.decisions import Decision, Forecast, Outcome, Requirement, Result
 from requal.records.figures import Figures, RequirementStatus
 from requal.records.grants import JudgeCriterion
 from requal.stats.looks import alpha_of
@@ -47,16 +48,25 @@ class Decider:
                 reason = f"{counted(figures.ungraded, 'labelled item')} could not be graded yet"
                 decision = Decision(outcome="inconclusive", requirements=[finding("undecided", reason, name="graded")])
             else:
-                decision = self._decide_role(role, figures, within, context)
+                decision = self._decide_role(role, figures, within, context, so_far)
             so_far += decision.requirements
             decision.outcome = OUTCOMES[_status(so_far)]
-            decision.more_labels = _more_labels(so_far) if decision.outcome == "inconclusive" else None
+            decision.more_labels = (
+                _more_labels(so_far, decision.forecast) if decision.outcome == "inconclusive" else None
+            )
             decisions[role] = decision
         supports = {role: decision.outcome for role, decision in decisions.items()}
         return Result(**dict(figures), supports=supports, decisions=decisions, tries=context.tries)
 
-    def _decide_role(self, role: Role, figures: Figures, within: Sequence[Result], context: JudgeContext) -> Decision:
-        """The role's own requirements, at the level that this look may spend."""
+    def _decide_role(
+        self,
+        role: Role,
+        figures: Figures,
+        within: Sequence[Result],
+        context: JudgeContext,
+        lower: Sequence[Requirement],
+    ) -> Decision:
+        """The role's own requirements, at the level that this look may spend. `lower` are the earlier roles'."""
         key = look_key(figures.judge_version or figures.judge, figures.criterion, figures.slice, role)
         last, labels, label_set = self.earlier.get(key, Look()), figures.support, figures.support.label_set
         if labels.by_model:
@@ -73,7 +83,8 @@ class Decider:
         counts = due or last.is_amended_by(label_set, labels)
         if counts and (taken := Look(look, support, status, label_set, labels.asked_set, labels.doubtful)) != last:
             self.taken[key] = figures, taken
-        wait = extra_labels(labels.labelled, GROWTH * support / max(support_of(figures), 1)) if look else None
+        growth_to_look = GROWTH * support / max(support_of(figures), 1)
+        wait = extra_labels(labels.labelled, growth_to_look) if look else None
         if status == "met" and not counts and last.outcome != "met":
             reason = "the labelled failures must grow by half before the figures count again"
             reason = reason if look else "there are too few labels for a first counted look"
@@ -82,8 +93,11 @@ class Decider:
             if requirement.leaning == "met" and requirement.more_labels and wait:
                 requirement.more_labels = max(requirement.more_labels, wait)
         needed += requirements(grounds, in_look=False)
-        provisional = bool(look) and not counts
-        return Decision(outcome=OUTCOMES[status], requirements=needed, look=look, alpha=alpha, provisional=provisional)
+        decision = Decision(outcome=OUTCOMES[status], requirements=needed, look=look, alpha=alpha)
+        decision.provisional = bool(look) and not counts
+        if _status(everything := [*lower, *needed]) == "undecided":
+            decision.forecast = forecast_role(grounds, everything, growth_to_look)
+        return decision
 
 
 def _status(needed: Iterable[Requirement]) -> RequirementStatus:
@@ -91,8 +105,11 @@ def _status(needed: Iterable[Requirement]) -> RequirementStatus:
     return "failed" if "failed" in statuses else "undecided" if "undecided" in statuses else "met"
 
 
-def _more_labels(needed: Sequence[Requirement]) -> int | None:
+def _more_labels(needed: Sequence[Requirement], forecast: Forecast | None) -> int | None:
     """One failure settles a role, while a grant needs every requirement met."""
+    if forecast:
+        others = [part.more_labels or 0 for part in needed if part.name in forecast.also_needs]
+        return forecast.next_labels and max([forecast.next_labels, *others])
     estimated = [(part.leaning, part.more_labels) for part in needed if part.more_labels]
     to_fail = [more for leaning, more in estimated if leaning == "failed"]
     if any(part.leaning and part.more_labels is None for part in needed) and not to_fail:

@@ -31,16 +31,20 @@ def sample(
     annotators: Sequence[str] = (),
     overlap: float | None = None,
     formats: Collection[PacketFormat] = (),
+    failure_rate: float | None = None,
     now: datetime | None = None,
 ) -> Sample:
     """Draw `size` more items and write their packets.
 
-    Without a size, the first round is sized for `role`, and a later one tops up what the last run left open.
+    Without a size, the first round is one sitting's work, or all that `role` takes if one is named. A later one tops
+    up what the last run left open. `failure_rate` is the share of outputs that you expect to fail.
     """
     if (size is not None and size < 0) or not 0 <= (overlap or 0) <= 1:
         raise InputError("a size cannot be negative, and an overlap is a share.", "Use an overlap from 0 to 1.")
+    if failure_rate is not None and not 0 < failure_rate < 1:
+        raise InputError("a failure rate is a share between 0 and 1.", "For 8% failures, write --failure-rate 0.08.")
     with synced_workspace(project, now) as space:
         inputs = Inputs(space)
         with inputs.stored(), Grading(space, inputs.items) as grading:
-            drawn = draw_round(grading, size=size, role=role, split=split, part=slice)
+            drawn = draw_round(grading, size=size, role=role, split=split, part=slice, failure_rate=failure_rate)
             return Sample(**dict(drawn), packets=label_packets(space, annotators, overlap, formats))

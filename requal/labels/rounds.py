@@ -22,7 +22,9 @@ def next_requests(
         return top_ups(results, role or sampling.role)
     if frame.draw([]).selected and not part:
         return []
-    return [(part, sampling.size if sampling.size and not role else frame.size_for(role or sampling.role))]
+    if role or (part and not sampling.size):
+        return [(part, frame.size_for(role or sampling.role))]
+    return [(part, sampling.size or frame.first_size())]
 
 
 def outstanding(space: Workspace) -> list[dict[str, str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -13,12 +14,20 @@ from requal.config.project import Project
 from requal.config.sources import Split
 from requal.errors import InputError, quoted, suggest
 from requal.judges.versions import judge_version
-from requal.labels.sizing import ASSUMED_PREVALENCE, bound, highest_provable, labels_for
+from requal.labels.sizing import (
+    ASSUMED_PREVALENCE,
+    bound,
+    false_pass_limit,
+    first_round,
+    highest_provable,
+    labels_for,
+    misses_to_refuse,
+)
 from requal.records.base import Record
 from requal.records.decisions import Result
 from requal.records.figures import Slice
 from requal.slices import BLANK
-from requal.stats.sampling import raised_rates
+from requal.stats.sampling import raised_rates, requested_rates
 from requal.stats.tally import Mask
 from requal.store.tables import SAMPLES
 from requal.store.workspace import Workspace
@@ -26,6 +35,7 @@ from requal.wording import slice_name
 
 SampleRequest = tuple[Slice, int]
 """So many more items from this slice."""
+RateOrigin = Literal["given", "labels", "judge", "assumed"]
 
 
 class Round(Record):
@@ -42,6 +52,19 @@ class Round(Record):
     best_bound: float | None
     """The false-pass bound that a flawless judge would reach on these items, were they independent."""
     can_prove: Role
+    asked: int = 0
+    extra_high_risk: int = 0
+    """Of those added, the high-risk items that came on top of the `asked` ones."""
+    extra_spread: int = 0
+    """Those that came on top so that no stratum is left out."""
+    failure_rate: float | None = None
+    """The share of failures that the figures assume. Pairs have none."""
+    failure_rate_from: RateOrigin | None = None
+    role: Role = "monitoring"
+    labels_for_role: int | None = None
+    """In all, for a judge with half the false passes that `role` allows."""
+    misses_to_refuse: int | None = None
+    """A judge that passed so many of the expected failures would be refused `role`."""
 
 
 def stratifying_judge(project: Project) -> Judge | None:
@@ -74,6 +97,8 @@ class Frame:
 
     space: Workspace
     split: Split
+    failure_rate: float | None = None
+    """The user's word on the share of failures, in place of an estimate."""
 
     def __post_init__(self) -> None:
         project, judge = self.space.project, stratifying_judge(self.space.project)
@@ -90,23 +115,30 @@ class Frame:
 
     def size_for(self, role: Role) -> int:
         project = self.space.project
-        return max(labels_for(project.settings.policy, role, self._prevalence(name)) for name in project.criteria)
+        return max(labels_for(project.settings.policy, role, self._prevalence(name)[0]) for name in project.criteria)
 
-    def draw(self, requests: Sequence[SampleRequest]) -> Round:
-        space, rows = self.space, self._rows
+    def first_size(self) -> int:
+        return max(first_round(self._prevalence(name)[0]) for name in self.space.project.criteria)
+
+    def draw(self, requests: Sequence[SampleRequest], role: Role | None = None) -> Round:
+        """The round says what it can prove of `role`, by default the project's."""
+        space, rows, settings = self.space, self._rows, self.space.project.settings
         number = space.db.first("samples/last_round")["round"]
         draws, before = rows["draw"].to_numpy(), rows["rate"].to_numpy()
         strata = rows["stratum"].combine_chunks().dictionary_encode()
-        rates = before
+        rates, parts, high_risk = before, [], rows["high_risk"].to_numpy().astype(bool)
         if requests and len(rows):
             parts = [(self._members(part), size) for part, size in requests]
-            rates = raised_rates(draws, before, strata.indices.to_numpy(), rows["high_risk"].to_numpy(), parts)
+            rates = raised_rates(draws, before, strata.indices.to_numpy(), high_risk, parts)
             drawn = {"round": np.full(len(rows), number + 1), "rate": rates, "selected": draws < rates}
             raised = pa.table({"item": rows["item"], "stratum": rows["stratum"]} | drawn).filter(rates > before)
             number += space.append(SAMPLES, raised) > 0
 
-        selected, prevalence = int((draws < rates).sum()), self._prevalence(self._criterion.id)
+        selected, (prevalence, origin) = int((draws < rates).sum()), self._prevalence(self._criterion.id)
         failures = None if prevalence is None else round(selected * prevalence)
+        extra = (draws < rates) & (draws >= requested_rates(draws, before, parts))
+        role = role or settings.sampling.role
+        limit = false_pass_limit(settings.policy, role)
         return Round(
             round=number,
             split=self.split,
@@ -117,7 +149,15 @@ class Frame:
             lowest_rate=float(rates[rates > 0].min()) if rates.any() else None,
             expected_failures=failures,
             best_bound=bound(failures) if failures else None,
-            can_prove=highest_provable(space.project.settings.policy, selected, failures),
+            can_prove=highest_provable(settings.policy, selected, failures),
+            asked=sum(size for _, size in requests),
+            extra_high_risk=int((extra & high_risk).sum()),
+            extra_spread=int((extra & ~high_risk).sum()),
+            failure_rate=prevalence,
+            failure_rate_from=origin,
+            role=role,
+            labels_for_role=self.size_for(role),
+            misses_to_refuse=misses_to_refuse(failures, limit) if failures and limit else None,
         )
 
     def _members(self, part: Mapping[str, str]) -> Mask:
@@ -137,13 +177,20 @@ class Frame:
             )
         return inside
 
-    def _prevalence(self, name: str) -> float | None:
-        """The share of failures: by the labels so far, else by the stratifying judge, else assumed."""
+    def _prevalence(self, name: str) -> tuple[float, RateOrigin] | tuple[None, None]:
+        """The share of failures: as given, else by the labels so far, else by the stratifying judge, else assumed."""
         scale = self.space.project.criteria[name].scale
         if scale.design == "pairwise":
-            return None
+            return None, None
+        if self.failure_rate is not None:
+            return self.failure_rate, "given"
         known = self.space.db.first("samples/prevalence", criterion=name, failing=sorted(scale.failing))
         if known["n_labels"] >= 30:
-            return float(known["prevalence"])
-        failed = pc.is_in(self._rows["verdict"], pa.array(sorted(scale.failing))).to_numpy()
-        return float(failed.mean()) if name == self._criterion.id and failed.any() else ASSUMED_PREVALENCE
+            return float(known["prevalence"]), "labels"
+        failed, decided = (
+            pc.is_in(self._rows["verdict"], pa.array(sorted(verdicts))).to_numpy().sum()
+            for verdicts in (scale.failing, scale.decisions)
+        )
+        if name == self._criterion.id and failed:
+            return float(failed / decided), "judge"
+        return ASSUMED_PREVALENCE, "assumed"

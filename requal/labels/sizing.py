@@ -1,6 +1,7 @@
 """How many labels a role takes, and what a number of labels can prove. Failures drive both, not rows."""
 
 import math
+from bisect import bisect_left
 
 from requal.config.policy import ROLES, Policy, Role
 from requal.stats.looks import alpha_of
@@ -10,6 +11,11 @@ ASSUMED_PREVALENCE = 0.25
 LEAST_PREVALENCE = 0.02
 LEAST_LABELS = 100
 """Enough to bound the agreement of a judge that is right nine times in ten."""
+SITTING = (50, 100)
+"""The fewest and the most labels in a first round."""
+FIRST_FAILURES = 8
+"""Enough to refuse a judge that passes most failures."""
+MOST_FAILURES = 100_000
 
 
 def false_pass_limit(policy: Policy, role: Role) -> float | None:
@@ -33,8 +39,28 @@ def labels_for(policy: Policy, role: Role, prevalence: float | None) -> int:
         return 2 * (policy.diagnostic.labels or LEAST_LABELS)
     if prevalence is None:
         return 2 * LEAST_LABELS
-    failures = next((n for n in range(1, 100_000) if bound(n, limit / 2) <= limit), 100_000)
-    return max(LEAST_LABELS, math.ceil(failures / max(prevalence, LEAST_PREVALENCE)))
+    return max(LEAST_LABELS, math.ceil(failures_for(limit, limit / 2) / max(prevalence, LEAST_PREVALENCE)))
+
+
+def failures_for(limit: float, false_pass: float) -> int:
+    """The labelled failures with which a judge that passes this share of them meets the limit."""
+    return 1 + bisect_left(range(1, MOST_FAILURES), True, key=lambda failures: bound(failures, false_pass) <= limit)
+
+
+def first_round(prevalence: float | None) -> int:
+    """One sitting's labels. They give the product's failure rate, and can refuse a bad judge."""
+    wanted = math.ceil(FIRST_FAILURES / max(prevalence, LEAST_PREVALENCE)) if prevalence is not None else 0
+    return min(max(wanted, SITTING[0]), SITTING[1])
+
+
+def misses_to_refuse(failures: int, limit: float) -> int | None:
+    """The fewest false passes among these failures that fail the limit. None if even all of them would not."""
+
+    def fails(missed: int) -> bool:
+        return Rate(missed, missed, failures - missed, failures - missed, 1).lower() > limit
+
+    missed = bisect_left(range(failures + 1), True, key=fails)
+    return missed if missed <= failures else None
 
 
 def highest_provable(policy: Policy, labels: int, failures: float | None) -> Role:

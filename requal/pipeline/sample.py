@@ -34,13 +34,15 @@ def draw_round(
     role: Role | None,
     split: Split = "qualification",
     part: Mapping[str, str] | None = None,
+    failure_rate: float | None = None,
 ) -> Round:
-    """`size` more items. Without one, a first round for `role`, or a top-up of what the last run left open."""
+    """`size` more items. Without one, a first round, or a top-up of what the last run left open."""
     frame = stratified_frame(grading, split)
+    frame.failure_rate = failure_rate
     if size is not None:
-        return frame.draw([(dict(part or {}), size)] if size else [])
+        return frame.draw([(dict(part or {}), size)] if size else [], role)
     last = last_audit(grading.space.store)
-    return frame.draw(next_requests(frame, last.results if last else [], role, dict(part or {})))
+    return frame.draw(next_requests(frame, last.results if last else [], role, dict(part or {})), role)
 
 
 def stratified_frame(grading: Grading, split: Split = "qualification") -> Frame:

@@ -17,7 +17,7 @@ class Requirement(Record):
     """In plain words, with the figures."""
     limit: float | None = None
     more_labels: int | None = None
-    """While undecided: the further labels likely to settle it, if labels can."""
+    """While undecided: the further labels that would settle it if its estimate stayed where it is."""
     leaning: Literal["met", "failed"] | None = None
     """While undecided: the side that the point estimate is on."""
     remedy: str | None = None
@@ -28,12 +28,33 @@ class Requirement(Record):
         return f"{self.reason}; {self.remedy}" if self.remedy else self.reason
 
 
+class Forecast(Record):
+    """What more labels are likely to bring. With too few failures to say, it has only `next_labels`."""
+
+    failures: int
+    """The labelled failures that it rests on."""
+    next_labels: int | None = None
+    """The further labels with even odds of settling the role either way; with too few failures, the next step."""
+    chance: float | None = None
+    """That enough labels would qualify the judge."""
+    even_odds: int | None = None
+    """The further labels with which it is as likely to qualify as not. None if no number is enough."""
+    four_in_five: int | None = None
+    also_needs: list[str] = []
+    """The undecided requirements that it takes for granted, such as probes."""
+    better_false_pass: float | None = None
+    better_labels: int | None = None
+    """The labels in all for a judge with `better_false_pass`, where that is far fewer."""
+
+
 class Decision(Record):
     """One role. `requirements` are its own; it also needs the role before it."""
 
     outcome: Outcome
     requirements: list[Requirement] = []
     more_labels: int | None = None
+    """The labels to add next: the forecast's, or more if another requirement needs them."""
+    forecast: Forecast | None = None
     look: int = 0
     """k, the number of counted looks."""
     alpha: float | None = None

@@ -11,6 +11,7 @@ from requal.records.audit import Audit, JudgeSummary, RunAudit
 from requal.records.decisions import Result
 from requal.records.figures import CommonError, Ranking
 from requal.report.choosing import advise
+from requal.report.forecasts import forecast_lines
 from requal.stats.looks import FREE_TRIES
 from requal.wording import counted, percent, slice_name
 
@@ -112,7 +113,9 @@ def _held_back(result: Result) -> Iterator[str]:
     decision = result.decisions[role]
     opening = "Not for" if decision.outcome == "not_qualified" else "Not yet proven for"
     yield f"{opening} {role_name(role)}: {holds_back(result)}."
-    if decision.more_labels:
+    if decision.forecast:
+        yield " ".join(forecast_lines(decision.forecast))
+    elif decision.more_labels:
         yield f"About {counted(decision.more_labels, 'more label')} would likely settle it."
     elif decision.outcome == "inconclusive" and any(p.leaning and not p.remedy for p in decision.requirements):
         yield "It is too close to the limit for labels to settle it."

@@ -69,6 +69,6 @@ def evidence_steps(
     elif not packets and not labels["n_qualification"]:
         yield 'no qualification item has a label. "requal sample" draws some to label.'
     elif not packets and (wanting := [r for r in open_roles if r.support.labelled < r.support.items]):
-        yield f'"requal sample --role {wanting[0].next_role}" draws the labels that would settle {wanting[0].judge}.'
+        yield f'"requal sample --role {wanting[0].next_role}" draws the next labels for {wanting[0].judge}.'
     elif not packets and open_roles:
         yield f"every item is labelled, so settling {open_roles[0].judge} takes more items."

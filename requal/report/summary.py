@@ -61,7 +61,7 @@ def _steps_for(entry: JudgeOutline, audit: Audit, *, named: bool) -> Iterator[st
     decision = pooled.decisions[role]
     failed = {part.name for part in decision.requirements if part.status == "failed"}
     if decision.more_labels:
-        yield f"add about {counted(decision.more_labels, 'label')} to settle {role_name(role)} for {who}."
+        yield f"add about {counted(decision.more_labels, 'label')} toward {role_name(role)} for {who}."
     elif "labellers" in failed:
         yield f"tighten the rubric of {pooled.criterion} until the labellers agree, then label again."
     elif failed and all(name.endswith("_probe") for name in failed):

@@ -61,7 +61,7 @@ DECISIONS = Table(
         "role": ("VARCHAR", "The role"),
         "outcome": ("VARCHAR", "qualified, inconclusive or not_qualified. Grants are in the ledger"),
         "reason": ("VARCHAR", "The requirements that are not met, of this role and those before it"),
-        "more_labels": ("BIGINT", "The further labels likely to settle it"),
+        "more_labels": ("BIGINT", "The labels to add next, by the forecast"),
         "look": ("BIGINT", "k, the number of counted looks"),
         "provisional": ("BOOLEAN", "Labels were added, but too few for a new counted look"),
     },

@@ -10,6 +10,15 @@ HIGH_RISK_IN_FULL = 300
 LEAST_PER_STRATUM = 5
 
 
+def requested_rates(draws: Floats, rates: Floats, requests: Sequence[tuple[Mask, int]]) -> Floats:
+    """The rates that add just the items asked for."""
+    rates = rates.copy()
+    for part, size in requests:
+        waiting = np.sort(draws[part & (draws >= rates)])
+        rates[part] = np.maximum(rates[part], waiting[size] if size < len(waiting) else 1.0)
+    return rates
+
+
 def raised_rates(
     draws: Floats, rates: Floats, strata: Integers, high_risk: Mask, requests: Sequence[tuple[Mask, int]]
 ) -> Floats:
@@ -19,10 +28,7 @@ def raised_rates(
     heavily would find more failures, but widen the bound on false passes. Small strata and high-risk items
     come on top. No rate falls, so earlier labels stay valid, and none stays 0.
     """
-    rates = rates.copy()
-    for part, size in requests:
-        waiting = np.sort(draws[part & (draws >= rates)])
-        rates[part] = np.maximum(rates[part], waiting[size] if size < len(waiting) else 1.0)
+    rates = requested_rates(draws, rates, requests)
     total = sum(size for _, size in requests)
     if (rates == 0).any():
         rates[rates == 0] = min(1.0, max(total, 1) / len(rates))

@@ -18,6 +18,7 @@ GOOD = {"failures": 0.08, "false_pass": 0.10}
 def without_forecasts(monkeypatch):
     """Forecasting the labels still needed decides nothing, and takes time."""
     monkeypatch.setattr("requal.authority.requirements.forecast.growth_until", lambda settled: None)
+    monkeypatch.setattr("requal.authority.roles.forecast_role", lambda *grounds: None)
 
 
 def no_habit(random, judge):

@@ -12,7 +12,9 @@ from support.sealing import configure
 
 def table(cells):
     """`cells` maps a label and a verdict to a number of rows."""
-    return [{"label": label, "judge": verdict, "w": 19} for (label, verdict), count in cells.items() for _ in range(count)]
+    return [
+        {"label": label, "judge": verdict, "w": 19} for (label, verdict), count in cells.items() for _ in range(count)
+    ]
 
 
 def rate_of(tmp_path, rows, **options):

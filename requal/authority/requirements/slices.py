@@ -46,6 +46,7 @@ def ranking(grounds: Grounds) -> Iterator[Requirement]:
 
 
 def _spread(part: Result, whole: Figures) -> int:
-    """The labels to add to the whole for a slice to get the ones that it needs."""
-    more = part.decisions["release_blocking"].more_labels or 0
+    """The labels to add to the whole for a slice to get the ones that it needs. 0 if that cannot be told."""
+    decision = part.decisions["release_blocking"]
+    more = 0 if decision.forecast and decision.forecast.chance is None else decision.more_labels or 0
     return round(more * whole.support.items / max(part.support.items, 1))

@@ -1,0 +1,35 @@
+"""What more labels are likely to bring, in words."""
+
+from collections.abc import Iterator
+
+from requal.records.decisions import Forecast
+from requal.wording import counted, percent
+
+
+def forecast_lines(forecast: Forecast) -> Iterator[str]:
+    if forecast.chance is None:
+        step = f" Add about {counted(forecast.next_labels, 'label')}, then run again." if forecast.next_labels else ""
+        yield f"With {counted(forecast.failures, 'labelled failure')}, it is too early to say if it will qualify.{step}"
+        return
+    chance = "under 5%" if forecast.chance < 0.05 else "over 95%" if forecast.chance > 0.95 else _about(forecast.chance)
+    provided = ", if its other requirements are met," if forecast.also_needs else ""
+    opening = f"The chance that more labels qualify it{provided} is {chance}"
+    if forecast.even_odds:
+        surer = f", and four in five with {_rounded(forecast.four_in_five):,}" if forecast.four_in_five else ""
+        yield f"{opening}: even odds with about {_rounded(forecast.even_odds):,} more{surer}."
+    elif forecast.next_labels:
+        yield f"{opening}. About {_rounded(forecast.next_labels):,} more have even odds of settling it either way."
+    else:
+        yield f"{opening}. It is too close to the limit for labels to settle it."
+    if forecast.better_labels:
+        better = f"A judge that passed {percent(forecast.better_false_pass)} of failures"
+        yield f"{better} would need only about {_rounded(forecast.better_labels):,} labels in all."
+
+
+def _about(chance: float) -> str:
+    return f"about {5 * round(20 * chance)}%"
+
+
+def _rounded(labels: int) -> int:
+    """To two figures, which is all that a forecast knows."""
+    return round(labels, min(0, 2 - len(str(labels))))
