@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-quick lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model check-workflows bench probe-simulation score-simulation grant-simulation pin
+.PHONY: demo test test-quick lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model check-workflows bench probe-simulation score-simulation grant-simulation rate-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -94,6 +94,9 @@ score-simulation: $(READY)
 
 grant-simulation: $(READY)
 	HISTORIES=400 $(BIN)/pytest -q -s tests/authority/test_simulations.py
+
+rate-simulation: $(READY)
+	RATE_RUNS=600 FORECAST_HISTORIES=1000 $(BIN)/pytest -q -s tests/measuring/test_failure_rate_coverage.py tests/authority/test_forecast.py
 
 pin:
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \

@@ -1,5 +1,7 @@
+import logging
 from collections.abc import Collection
 
+from requal.errors import InputError
 from requal.grading.grading import Grading
 from requal.grading.stops import Stops
 from requal.monitoring.bridge import earlier_versions
@@ -17,7 +19,10 @@ def grade_traffic(grading: Grading, skipped: Collection[str]) -> Stops:
 def grade_unlabelled(grading: Grading, metrics: Metrics, skipped: Collection[str]) -> bool:
     """Whether there was anything to grade. No decision waits for it, so a stop here leaves the run complete."""
     shards = [shard for shard in unlabelled_shards(grading, metrics.figures) if shard.judge not in skipped]
-    grade_shards(grading, shards, skipped)
+    try:
+        grade_shards(grading, shards, skipped)
+    except InputError as error:  # Such as a missing key, which a run that has all its verdicts does not need.
+        logging.getLogger("requal").warning("Unlabelled items were not graded for the failure rate: %s", error)
     return bool(shards)
 
 

@@ -11,8 +11,8 @@ ASSUMED_PREVALENCE = 0.25
 LEAST_PREVALENCE = 0.02
 LEAST_LABELS = 100
 """Enough to bound the agreement of a judge that is right nine times in ten."""
-SITTING = (50, 100)
-"""The fewest and the most labels in a first round."""
+SITTING = (60, 100)
+"""The fewest and the most labels in a first round. Where a quarter fail, 60 let a flawless judge prove monitoring."""
 FIRST_FAILURES = 8
 """Enough to refuse a judge that passes most failures."""
 MOST_FAILURES = 100_000

@@ -52,7 +52,7 @@ def auto_project(folder, provider, rows, judge=None, **settings):
     shared["rubric"] = {"name": "r", "criteria": [{"id": "correct", "question": "Right?", "confidence": True}]}
     # Model labels stop at diagnostic, so no probe adds calls to those that are counted here.
     shared["labels"] = [{"path": "items.csv", "kind": "model"}]
-    shared["policy"] = {"diagnostic": {"labels": 1000}}  # Nor does a sentinel, as nothing is granted.
+    shared["policy"] = {"diagnostic": {"labels": 1000}}  # Nor do unlabelled items, as the labels are too few.
     return make_project(folder, rows, source={"slices": ["risk"]}, **shared | settings)
 
 

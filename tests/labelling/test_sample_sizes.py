@@ -6,9 +6,9 @@ from support.projects import command, make_project, sums
 
 def test_a_first_round_is_one_sitting_and_states_the_rate_that_it_assumes(tmp_path):
     text = command("sample", "--project", make_project(tmp_path, sums(400), labels=[])).stdout
-    assert "Drew 50 more items" in text and "25% (a guess: give yours with --failure-rate)" in text
-    assert "about 12 failures" in text and "refuse a judge that passes 7 of them" in text
-    assert "It cannot prove monitoring. A good one takes about" in text
+    assert "Drew 60 more items" in text and "25% (a guess: give yours with --failure-rate)" in text
+    assert "about 15 failures" in text and "refuse a judge that passes 8 of them" in text
+    assert "Only a nearly flawless judge would prove monitoring. A good one takes about" in text
 
 
 def test_rarer_failures_take_more_labels_but_a_first_round_stays_small(tmp_path):
@@ -16,6 +16,7 @@ def test_rarer_failures_take_more_labels_but_a_first_round_stays_small(tmp_path)
     assert command("sample", "--project", project, "--failure-rate", "8").exit_code == 2
     drawn = requal.sample(project, failure_rate=0.05)
     assert (drawn.added, drawn.expected_failures, drawn.failure_rate_from) == (100, 5, "given")
+    assert "It cannot prove monitoring" in command("sample", "--project", project, "--failure-rate", 0.05).stdout
     assert drawn.labels_for_role == 5 * requal.sample(project, size=0).labels_for_role
 
 

@@ -7,6 +7,7 @@ import pytest
 import requal
 from support.monitoring import NO_PROBES, model_project
 from support.projects import command, command_json, make_project, stored, sums, write_csv
+from support.provider import Status
 from support.sealing import configure
 
 
@@ -151,11 +152,13 @@ def test_a_spent_budget_only_shortens_the_sample(tmp_path, provider):
     assert 20 < audit.result("mini").failure_rate.verdicts <= 38
 
 
-def test_verdicts_of_another_model_than_the_measured_one_are_not_used(tmp_path, provider, model):
+def test_a_refused_key_stops_no_decision_and_another_models_verdicts_are_not_used(tmp_path, provider, model):
     project = partly_labelled(tmp_path, provider, labels=32, traffic_sample=0)
     assert requal.run(project).calls.made == 32
-    model.name = "adder-2"
     configure(project, traffic_sample=20)
+    provider.script = lambda asked: Status(401, "Incorrect API key")
+    assert requal.run(project).status == "complete"
+    provider.script, model.name = model, "adder-2"
     assert requal.run(project).result("mini").failure_rate.verdicts == 0
 
 

@@ -48,7 +48,7 @@ def graded(folder, **judge):
 
 def test_a_cluster_gives_the_tables_of_a_local_run_even_when_a_worker_dies(tmp_path, scheduler):
     local, processes = graded(tmp_path / "local")
-    assert (len(local[0]), processes) == (120 + 5 * 119, {os.getpid()})  # the sentinel leaves out the crash
+    assert (len(local[0]), processes) == (120, {os.getpid()})
 
     remote, processes = graded(tmp_path / "remote", scheduler=scheduler, shard=40)
     assert remote == local

@@ -37,7 +37,7 @@ def test_a_misbehaving_provider_changes_no_verdict_and_no_key_is_kept(tmp_path, 
         project = project_for(tmp_path, provider, {"type": protocol, "api_key_env": "MY_KEY"})
         audit = requal.run(project)
         assert (audit.status, audit.result("mini").agreement.numerator) == ("complete", 60)
-        assert audit.calls.made == 61 + 5 * 60  # the empty reply was answered, and paid for; then the sentinel
+        assert audit.calls.made == 61  # the empty reply was answered, and paid for
         assert "sk-marker-123" in str(provider.requests[0].headers)
         sent = provider.count
         assert (requal.run(project).calls.made, provider.count) == (0, sent)
@@ -60,10 +60,7 @@ def test_a_dry_run_writes_nothing_and_a_spent_budget_stops_the_run_resumably(tmp
         assert set(list(stopped["results"][0]["supports"].values())[1:]) == {"inconclusive"}
         assert [row["event"] for row in stored(project, "ledger")] == ["try"]
         resumed = requal.run(project, now=datetime.now(UTC) + timedelta(days=1))
-        # The labelled items are done, and the rest of the day's budget went to the sentinel.
-        assert (resumed.status, provider.count, resumed.result("mini").role) == ("incomplete", 80, "diagnostic")
-        project_for(tmp_path, provider, {"price": {"call": 0.5}})
-        assert (requal.run(project).status, provider.count) == ("complete", 60 + 5 * 60)
+        assert (resumed.status, provider.count, resumed.result("mini").role) == ("complete", 60, "diagnostic")
 
 
 def test_an_outage_is_inconclusive_and_a_bad_key_is_bad_input(tmp_path):

@@ -80,7 +80,7 @@ def dying(packet):
     assert process.returncode == -signal.SIGKILL
     resumed = requal.run(killed)
     assert figures(resumed) == figures(requal.run(clean))
-    assert resumed.calls.cached > 0 and resumed.calls.made + resumed.calls.cached == 120 + 5 * 120  # with the sentinel
+    assert resumed.calls.cached > 0 and resumed.calls.made + resumed.calls.cached == 120
     assert (len(stored(killed, "items")), len(stored(killed, "annotations"))) == (120, 120)
 
 
