@@ -9,7 +9,8 @@ from requal.wording import counted, percent
 def forecast_lines(forecast: Forecast) -> Iterator[str]:
     if forecast.chance is None:
         step = f" Add about {counted(forecast.next_labels, 'label')}, then run again." if forecast.next_labels else ""
-        yield f"With {counted(forecast.failures, 'labelled failure')}, it is too early to say if it will qualify.{step}"
+        failures = counted(forecast.failures, "labelled failure")
+        yield f"With {failures} decided, it is too early to say if it will qualify.{step}"
         return
     chance = "under 5%" if forecast.chance < 0.05 else "over 95%" if forecast.chance > 0.95 else _about(forecast.chance)
     provided = ", if its other requirements are met," if forecast.also_needs else ""
@@ -17,10 +18,12 @@ def forecast_lines(forecast: Forecast) -> Iterator[str]:
     if forecast.even_odds:
         surer = f", and four in five with {_rounded(forecast.four_in_five):,}" if forecast.four_in_five else ""
         yield f"{opening}: even odds with about {_rounded(forecast.even_odds):,} more{surer}."
-    elif forecast.next_labels:
-        yield f"{opening}. About {_rounded(forecast.next_labels):,} more have even odds of settling it either way."
     else:
-        yield f"{opening}. It is too close to the limit for labels to settle it."
+        yield f"{opening}."
+    if not forecast.next_labels:
+        yield "It is too close to the limit for labels to settle it."
+    elif not forecast.even_odds or forecast.next_labels < 0.8 * forecast.even_odds:
+        yield f"About {_rounded(forecast.next_labels):,} more have even odds of settling it either way."
     if forecast.better_labels:
         better = f"A judge that passed {percent(forecast.better_false_pass)} of failures"
         yield f"{better} would need only about {_rounded(forecast.better_labels):,} labels in all."
