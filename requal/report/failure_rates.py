@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from requal.records.audit import Audit
 from requal.records.decisions import Result
-from requal.records.figures import FailureRate
+from requal.report.cells import estimate
 from requal.report.outline import entries
 from requal.wording import counted, percent, slice_name
 
@@ -52,7 +52,7 @@ class ProductRate:
         for part in self.slices:
             if len(part.slice) == 1:
                 [(name, value)] = part.slice.items()
-                columns.setdefault(name, []).append(f"{value} {_span(part.failure_rate)}")
+                columns.setdefault(name, []).append(f"{value} {estimate(part.failure_rate)}")
         for name, values in columns.items():
             rest = f", and {len(values) - LISTED:,} more in the report" if len(values) > LISTED else ""
             yield f"By {name}, the worst first: {', '.join(values[:LISTED])}{rest}."
@@ -74,7 +74,3 @@ def product_rates(audit: Audit) -> list[ProductRate]:
 
 def _worst_first(part: Result) -> tuple[int, float, str]:
     return len(part.slice), -(part.failure_rate.value or 0), slice_name(part.slice)
-
-
-def _span(rate: FailureRate) -> str:
-    return f"{percent(rate.value)} ({percent(rate.lower)} to {percent(rate.upper)})"
