@@ -89,6 +89,7 @@ def import_labels(file: Path, as_json: bool, **choices: Any) -> None:
 @labels.command()
 @options.project
 @click.option("--annotator", default="adjudicator", metavar="NAME", help="Who will rule: a second person.")
+@click.option("--excluded", is_flag=True, help="Also ask about the items that were set aside.")
 @formats
 @options.as_json
 def adjudicate(project: Path, as_json: bool, **choices: Any) -> None:

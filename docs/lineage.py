@@ -16,6 +16,7 @@ PAGE = Path(__file__).with_name("architecture.md")
 NOT_FOLLOWED = {
     *("population", "labels", "doubtful", "former_labels"),
     *("table_cases", "table_verdicts", "stressed", "with_former", "copies_once", "never_shown"),
+    *("with_excluded", "reweighted"),
 }
 """Where the page's diagram stops, so that it stays readable."""
 

@@ -18,10 +18,17 @@ class Adjudication(Packets):
 
 
 def adjudicate(
-    project: Folder = ".", *, annotator: str = "adjudicator", formats: Collection[PacketFormat] = ()
+    project: Folder = ".",
+    *,
+    annotator: str = "adjudicator",
+    formats: Collection[PacketFormat] = (),
+    excluded: bool = False,
 ) -> Adjudication:
-    """Write a second person's packet of the doubtful items: disputed, "cannot tell", withdrawn or skipped."""
+    """Write a second person's packet of the doubtful items: disputed, "cannot tell", withdrawn or skipped.
+
+    With `excluded` it also holds those that were set aside, and a ruling on one ends its exclusion.
+    """
     with synced_workspace(project) as space, Inputs(space).stored():
-        questions, for_another = questions_for(space, annotator)
+        questions, for_another = questions_for(space, annotator, excluded=excluded)
         packets = issue_packets(space, questions, "adjudication", annotators=[annotator], formats=formats)
         return Adjudication(packets=packets, doubtful=doubtful_items(space, sealed=True), for_another=for_another)

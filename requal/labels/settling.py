@@ -31,8 +31,8 @@ class Doubt:
     """Those who were asked to rule, and could not tell."""
 
 
-def open_doubts(space: Workspace) -> list[Doubt]:
-    rows = space.db.rows("labels/to_settle", seed=space.project.settings.seed)
+def open_doubts(space: Workspace, *, excluded: bool = False) -> list[Doubt]:
+    rows = space.db.rows("labels/to_settle", seed=space.project.settings.seed, excluded=excluded)
     by_claim = {name for name, criterion in space.project.criteria.items() if criterion.design == "claims"}
     contents = space.contents({row["revision"] for row in rows if row["criterion"] in by_claim})
     doubts = []
@@ -52,9 +52,9 @@ def open_doubts(space: Workspace) -> list[Doubt]:
     return doubts
 
 
-def questions_for(space: Workspace, adjudicator: str) -> tuple[list[Question], int]:
+def questions_for(space: Workspace, adjudicator: str, *, excluded: bool = False) -> tuple[list[Question], int]:
     """What to ask this person, and how many doubtful items need someone else."""
-    doubts, me = open_doubts(space), normal(adjudicator)
+    doubts, me = open_doubts(space, excluded=excluded), normal(adjudicator)
     mine = [doubt for doubt in doubts if doubt.seen_by != {me} and me not in doubt.gave_up]
     return [question for doubt in mine for question in doubt.questions], len(doubts) - len(mine)
 

@@ -14,7 +14,7 @@ from requal.store.queries import query
 
 
 def side_rates(evidence: Evidence, subject: Subject, supports: Mapping[int, Support]) -> dict[int, dict[str, Measure]]:
-    """By slice, the fields of `Figures` that apply: `stressed`, `with_former`, `copies_once` and `never_shown`."""
+    """By slice, the fields of `Figures` that apply, each named as its query is."""
     scale, db = evidence.scales[subject.criterion], evidence.focus(subject)
     rates: dict[int, dict[str, Measure]] = {slice_id: {} for slice_id in supports}
 
@@ -28,6 +28,11 @@ def side_rates(evidence: Evidence, subject: Subject, supports: Mapping[int, Supp
     if doubtful := {slice_id: support for slice_id, support in supports.items() if support.doubtful}:
         evidence.focus_doubts(subject)
         add("measures/stressed", doubtful)
+    if excluded := {slice_id: support for slice_id, support in supports.items() if support.excluded}:
+        evidence.focus_doubts(subject)
+        add("measures/with_excluded", excluded)
+    if subject.pass_weight > 1:
+        add("measures/reweighted", supports, pass_weight=subject.pass_weight)
     if subject.has_former:
         evidence.focus_doubts(subject)
         add("measures/with_former", supports, **subject.scope, pairwise=scale.design == "pairwise")

@@ -49,6 +49,8 @@ def stored_evidence(
         if any(past["has_former"] for past in pasts.values()):
             columns = list(project.slice_columns)
             db.extend("former_cases", "measures/judged_former_cases", judge=judge.name, slice_columns=columns)
+        for row in db.rows("measures/pass_weights", judge=judge.name) if named["is_column"] else ():
+            pasts[row["criterion"]]["pass_weight"] = row["pass_weight"]
         subjects += [
             Subject(name, criterion, version, is_recorded(project, judge), **pasts[criterion], is_mended=is_mended)
             for (name, criterion), version in grading.versions.items()

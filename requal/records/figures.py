@@ -115,6 +115,10 @@ class Figures(Record):
     quadratic_kappa: Measure | None = None
     stressed: Measure | None = None
     """`false_pass` (for pairs, disagreement) if each doubtful item that the judge passed were a failure."""
+    with_excluded: Measure | None = None
+    """`stressed`, with the excluded items treated as doubtful."""
+    reweighted: Measure | None = None
+    """`false_pass` with a recorded judge's passes given their share of all items, if the labels hold too few."""
     with_former: Measure | None = None
     """`stressed`, with the labelled items that have left the sources or been edited."""
     copies_once: Measure | None = None

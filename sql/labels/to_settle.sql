@@ -1,4 +1,4 @@
--- Grain: one row per doubtful item and criterion that nobody has excluded, in a shuffled order.
+-- Grain: one row per doubtful item and criterion, in a shuffled order. Those that are excluded come only if $excluded.
 -- `seen_by` are those who answered or skipped it, and `gave_up` those who were asked to rule and could not tell.
 -- A label is stored in the pair's own order, but a note speaks of the order that its writer saw.
 with swapped_notes as (
@@ -50,5 +50,5 @@ from doubtful
 left join votes_cast using (item, criterion)
 left join settled using (item, criterion)
 left join seen using (revision, criterion)
-where doubt <> 'excluded'
+where doubt <> 'excluded' or $excluded
 order by uniform($seed, 'order', item), criterion

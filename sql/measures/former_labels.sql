@@ -1,6 +1,6 @@
 -- Grain: one row per text and criterion of the qualification split that was labelled or skipped since $since, and is
 -- measured no more: its item left the sources or was edited, or a copy of it lies in development.
--- The label is null if it was in doubt.
+-- The label is null if it was in doubt, excluded or not: an exclusion that has left is counted nowhere else.
 with gone as (
     select revision from items
     anti join (select revision from population where not touches_development) using (revision)
@@ -42,17 +42,10 @@ settled as (
     semi join gone using (revision)
     semi join (select revision, criterion from assignments where written_at >= $since) using (revision, criterion)
     anti join answers using (revision, criterion)
-),
-
-rolled_up as (
-    select
-        item, revision, criterion,
-        case when bool_or(label = 'fail') then 'fail' when count(label) = count(*) then min(label) end as label
-    from settled
-    group by item, revision, criterion
 )
 
-select * from rolled_up
-where label is not null or (revision, criterion) not in (
-    select (revision, criterion) from annotations where purpose = 'exclusion'
-)
+select
+    item, revision, criterion,
+    case when bool_or(label = 'fail') then 'fail' when count(label) = count(*) then min(label) end as label
+from settled
+group by item, revision, criterion

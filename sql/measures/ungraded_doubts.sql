@@ -1,1 +1,1 @@
-select count(*) as n_ungraded from focused_doubts where ungraded
+select count(*) as n_ungraded from focused_doubts where ungraded and not excluded

@@ -11,6 +11,7 @@ from requal.wording import counted, percent
 MIN_OVERLAP = 30
 """The items with two labels that it takes to find that labellers disagree too much."""
 ADJUDICATE = 'have a second person settle them with "requal labels adjudicate"'
+ADJUDICATE_EXCLUDED = 'have a second person rule on them with "requal labels adjudicate --excluded"'
 
 
 def enough_labels(grounds: Grounds) -> Iterator[Requirement]:
@@ -53,7 +54,7 @@ def few_unresolved(grounds: Grounds) -> Iterator[Requirement]:
     kinds = [(support.unresolved, "disputed label"), (support.excluded, "excluded item")]
     named = " and ".join(counted(count, noun) for count, noun in kinds if count)
     reason = f"{named} must be adjudicated first ({percent(share)}; limit {percent(limit)})"
-    yield finding("undecided", reason, remedy=ADJUDICATE)
+    yield finding("undecided", reason, remedy=ADJUDICATE_EXCLUDED if support.excluded else ADJUDICATE)
 
 
 def not_by_a_model(grounds: Grounds) -> Iterator[Requirement]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from requal.authority.requirements import forecast
 from requal.authority.requirements.grounds import Grounds, finding
-from requal.authority.requirements.labels import ADJUDICATE
+from requal.authority.requirements.labels import ADJUDICATE, ADJUDICATE_EXCLUDED
 from requal.authority.requirements.rates import ROUNDING
 from requal.records.base import Measure
 from requal.records.decisions import Requirement
@@ -14,12 +14,35 @@ SIDE_ALPHA = 0.2
 """A side check is one-sided at 80%: the main check has spent the rest of the caution already."""
 USUAL_TRIES = 3
 """A judge and two edits. Past that, the items never shown have had so many chances that their check is at 90%."""
+FAIR_SAMPLE = 100
+"""The least that is worth drawing beside labels that were picked by verdict."""
 
 
 def doubtful(grounds: Grounds) -> Iterator[Requirement]:
     if measure := grounds.figures.stressed:
         count = counted(grounds.figures.support.doubtful, "doubtful item")
         yield from _side_check(grounds, measure, f"if the worst is true of {count}", ADJUDICATE)
+
+
+def exclusions(grounds: Grounds) -> Iterator[Requirement]:
+    """Where failures are rare, a tenth of the labels has room for all that a judge misses."""
+    slack = grounds.policy.limits("monitoring").unresolved
+    if (measure := grounds.figures.with_excluded) and slack is not None:
+        opening = f"if the worst is true of {counted(grounds.figures.support.excluded, 'excluded item')}"
+        yield from _side_check(grounds, measure, opening, ADJUDICATE_EXCLUDED, slack=slack)
+
+
+def selection(grounds: Grounds) -> Iterator[Requirement]:
+    """A team that labels what the judge has flagged finds few of the failures that it passed.
+
+    This ends no grant, as traffic that has only got better since the labelling looks the same.
+    """
+    if measure := grounds.figures.reweighted:
+        opening = "the labels hold too few of the items that it passed, and with those given their true share"
+        for requirement in _side_check(grounds, measure, opening, 'label a random sample with "requal sample"'):
+            if requirement.status != "met":
+                requirement.leaning, requirement.more_labels = None, max(FAIR_SAMPLE, grounds.figures.support.labelled)
+            yield requirement
 
 
 def former_items(grounds: Grounds) -> Iterator[Requirement]:
@@ -50,12 +73,13 @@ def never_shown(grounds: Grounds) -> Iterator[Requirement]:
 
 
 def _side_check(
-    grounds: Grounds, measure: Measure, opening: str, remedy: str, alpha: float = SIDE_ALPHA
+    grounds: Grounds, measure: Measure, opening: str, remedy: str, alpha: float = SIDE_ALPHA, slack: float = 0
 ) -> Iterator[Requirement]:
     limits, pairs = grounds.limits, grounds.figures.design == "pairwise"
     limit = limits.false_pass if not pairs else None if limits.agreement is None else round(1 - limits.agreement, 10)
     if limit is None:
         return
+    limit = round(limit + slack, 10)
     if (rate := measure.rate) is None:
         yield finding("undecided", f"{opening} there is nothing to measure it on", limit=limit, remedy=remedy)
         return
