@@ -41,6 +41,7 @@ def match_packet(
         if assigned is None:
             cause = f"packet_id {quoted(answer.token)} is on no packet that this project has handed out."
             fix = "Import it into the project that it came from (--project), with that column as it came."
+            fix += ' A packet from "requal score" goes to its --labels.'
             raise InputError(cause, fix, file=file, row=answer.row)
         given = {
             "row": answer.row,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from requal.stats.agreement import Estimate
-from requal.stats.changes import Pairs, paired_difference
+from requal.stats.changes import PASSED, Pairs, paired_difference
 from requal.stats.tally import Floats, Integers
 
 CHANGED_TIMES = 3
@@ -40,7 +40,9 @@ def labelled_difference(labelled: Pairs, weights: Floats, total: int) -> Estimat
 
     A missing label could be either, so it widens both bounds.
     """
-    share = float(weights.sum()) / total
-    cautious = paired_difference(labelled, weights)
-    upper = -paired_difference(replace(labelled, old=labelled.new, new=labelled.old), weights).lower
-    return Estimate(share * cautious.value, share * cautious.lower, share * upper)
+    rest = total - round(float(weights.sum()))
+    old, new = (np.append(side, np.full(rest, PASSED)) for side in (labelled.old, labelled.new))
+    cluster = np.append(labelled.cluster, labelled.cluster.max() + 1 + np.arange(rest))
+    same, weights = np.append(labelled.same, np.ones(rest, dtype=bool)), np.append(weights, np.ones(rest))
+    cautious = paired_difference(Pairs(old, new, same, cluster), weights)
+    return replace(cautious, upper=-paired_difference(Pairs(new, old, same, cluster), weights).lower)

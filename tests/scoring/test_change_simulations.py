@@ -133,3 +133,11 @@ def test_a_packet_has_its_size_and_stands_for_every_pair_that_differs():
         assert len(set(chosen)) == min(size, (~pairs.same).sum()) and not pairs.same[chosen].any()
         assert weights.sum() == pytest.approx((~pairs.same).sum())
         assert weights @ pairs.moves[chosen] == pytest.approx(pairs.moves[~pairs.same].sum())
+
+
+def test_labels_on_every_pair_that_differs_say_what_a_flawless_judge_would():
+    old, new = np.ones((2, 200), int)
+    old[:28], new[28:30] = 0, 0
+    pairs = Pairs(old, new, np.arange(200) >= 40, np.arange(200))
+    chosen, weights = draw_pairs(pairs, np.linspace(0, 1, 200), 50)
+    assert vars(labelled_difference(pairs.only(chosen), weights, 200)) == pytest.approx(vars(paired_difference(pairs)))

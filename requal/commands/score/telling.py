@@ -157,6 +157,7 @@ def _of_comparison(scores: Scores) -> Iterator[str]:
     if len(scores.comparisons) > LISTED_SLICES + 1:
         yield f"The table has the {LISTED_SLICES} slices that look worst. --json lists all."
     if scores.packet:
-        yield f"Label one of these, then score again with --labels FILE --kind human: {', '.join(scores.packet)}"
+        forms = ", ".join(file for file in scores.packet if not file.endswith((".txt", ".xml")))
+        yield f"Label one of these, then score again with --labels FILE --kind human: {forms}"
     elif not check:
         yield "The judge may err otherwise on a changed product. --packet writes a small blind packet that tests it."
