@@ -7,6 +7,9 @@ create macro name_of(parts) as left(md5(to_json(parts)), 16);
 create macro uniform(seed, purpose, name) as
     ('0x' || left(md5(concat_ws(':', seed, purpose, name)), 13))::bigint / 4503599627370496.0;
 
+-- True for a random `wanted` or so of `total` names. It is quicker than `uniform`, and not for anything that is stored.
+create macro is_among(name, wanted, total) as hash(name, 'among') % greatest(total, 1)::ubigint < wanted;
+
 create macro weighted_covariance(x, y, w) as
     weighted_avg(x::double * y, w) - weighted_avg(x, w) * weighted_avg(y, w);
 

@@ -51,9 +51,9 @@ class Evidence:
         scales: Mapping[str, Scale],
         subjects: Sequence[Subject],
         slice_columns: Sequence[str],
-        fill_unlabelled: Callable[[Subject], object],
+        fill_unlabelled: Callable[[Subject, int], object],
     ) -> None:
-        """`fill_unlabelled` fills `unlabelled_verdicts` for one subject, if it has any that may be used."""
+        """`fill_unlabelled` fills `unlabelled_verdicts` for one subject, with about so many at most."""
         self.fill_unlabelled = fill_unlabelled
         self.db, self.scales, self.subjects, self.slice_columns = db, scales, subjects, slice_columns
         db.supply("sealed_cases", [])

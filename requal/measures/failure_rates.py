@@ -8,6 +8,9 @@ from requal.records.figures import FailureRate, Support
 from requal.stats.prediction_powered import UNLABELLED, failure_rate
 from requal.stats.tally import Tally
 
+ENOUGH_VERDICTS, ENOUGH_PER_LABEL = 50_000, 100
+"""Past both, more verdicts would only take time."""
+
 
 def failure_rates(
     evidence: Evidence, subject: Subject, supports: Mapping[int, Support], labelled: Mapping[int, Tally]
@@ -29,7 +32,7 @@ def failure_rates(
     db.supply("fitted_cases", [])
     # Verdicts that changed, or that an outage withheld, are not like those on the unlabelled items.
     if not subject.changed_verdicts and not evidence.focus(subject).first("measures/ungraded")["n_ungraded"]:
-        evidence.fill_unlabelled(subject)
+        evidence.fill_unlabelled(subject, max(ENOUGH_VERDICTS, ENOUGH_PER_LABEL * supports[0].labelled))
     whole, fair = tallies(), {}
     if subject.is_mended:
         db.fill("fitted_cases", "measures/shown_cases", **subject.scope)

@@ -58,10 +58,10 @@ def stored_evidence(
             if name == judge.name
         ]
 
-    def fill_unlabelled(subject: Subject) -> None:
+    def fill_unlabelled(subject: Subject, most: int) -> None:
         if deciding:  # On the development split, a judge is tuned on the labelled items.
             how = {"is_column": isinstance(project.judge(subject.judge), ColumnJudge), "seed": project.settings.seed}
-            db.fill("unlabelled_verdicts", "measures/stored_unlabelled", **subject.scope, **how)
+            db.fill("unlabelled_verdicts", "measures/stored_unlabelled", **subject.scope, **how, most=most)
 
     evidence = Evidence(db, scales, subjects, project.slice_columns, fill_unlabelled)
     db.fill("copied_cases", "measures/labelled_copies")

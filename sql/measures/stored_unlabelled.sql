@@ -1,5 +1,6 @@
 -- Grain: one row per unlabelled case that one judge has graded, in a fixed random order, up to the first that it has not.
 -- So they are a random sample, whatever else it graded and wherever a budget stopped it. A column's gaps are undecided.
+-- Of a column's, about $most are taken at random if there are more.
 -- None is used if a model gave any of them that answered for no other item: the labels say nothing of its errors.
 with said as (
     select revision, verdict, served_model from current_judgments
@@ -16,7 +17,8 @@ queue as (
 
 taken as (
     select item, verdict, served_model from queue
-    where $is_column or draw < (select coalesce(min(draw), 1) from queue where verdict is null)
+    where ($is_column or draw < (select coalesce(min(draw), 1) from queue where verdict is null))
+        and (not $is_column or is_among(item, $most, (select count(*) from queue)))
 )
 
 select

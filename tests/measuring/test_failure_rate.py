@@ -85,6 +85,13 @@ def test_weights_count_and_a_table_that_is_itself_a_sample_is_not_taken_for_the_
     assert sample.value == pytest.approx(0.24) and not sample.uses_verdicts
 
 
+def test_of_very_many_verdicts_a_random_sample_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr("requal.measures.failure_rates.ENOUGH_VERDICTS", 0)
+    rate = rate_of(tmp_path, table(LABELLED | {("", "fail"): 7500, ("", "pass"): 22_500})).failure_rate
+    assert (rate.verdicts, rate.unlabelled) == (pytest.approx(10_000, rel=0.05), 30_000)
+    assert rate.value == pytest.approx(0.24375, abs=0.01)
+
+
 def test_a_preference_has_no_failure_rate(tmp_path):
     rate = rate_of(tmp_path, table({("A", "A"): 30, ("B", "B"): 30, ("", "A"): 9}), design="pairwise").failure_rate
     assert rate.value is None and "preference" in rate.reason

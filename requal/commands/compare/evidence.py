@@ -42,8 +42,8 @@ def table_evidence(db: Database, rows: pa.Table, scale: Scale, layout: Layout) -
     scales = dict.fromkeys((subject.criterion for subject in subjects), scale)
     db.supply("outcomes", outcome_rows(scales))
 
-    def fill_unlabelled(subject: Subject) -> None:
-        db.fill("unlabelled_verdicts", "compare/table_unlabelled", **subject.scope)
+    def fill_unlabelled(subject: Subject, most: int) -> None:
+        db.fill("unlabelled_verdicts", "compare/table_unlabelled", **subject.scope, most=most)
 
     return Evidence(db, scales, subjects, layout.slices, fill_unlabelled)
 
