@@ -94,6 +94,7 @@ score-simulation: $(READY)
 
 grant-simulation: $(READY)
 	HISTORIES=400 $(BIN)/pytest -q -s tests/authority/test_simulations.py
+	NIGHTS=30 $(BIN)/pytest -q tests/monitoring/test_nightly.py -k every_night
 
 rate-simulation: $(READY)
 	RATE_RUNS=600 FORECAST_HISTORIES=1000 $(BIN)/pytest -q -s tests/measuring/test_failure_rate_coverage.py tests/authority/test_forecast.py

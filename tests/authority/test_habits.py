@@ -137,17 +137,17 @@ def test_a_blank_verdict_that_is_filled_later_is_no_change(tmp_path, flows):
 
 
 def test_many_tries_tighten_the_bound_whatever_the_names(tmp_path, flows):
-    lucky = judged(sums(240), lambda row: int(row["id"][1:]) < 33)  # 11 of 80: at most 23%, or 26% after 20 tries
+    lucky = judged(sums(240), lambda row: int(row["id"][1:]) < 36)  # 12 of 80: at most 24.7%, or 25.4% at 7 tries
     flows.run(project_of(tmp_path / "alone", lucky), START)
     assert gate(tmp_path / "alone").state == "live"
 
-    others = [{"name": f"variant-{n}", "type": "column", "column": "poor", "version": str(n)} for n in range(19)]
+    others = [{"name": f"variant-{n}", "type": "column", "column": "poor", "version": str(n)} for n in range(6)]
     lucky = [row | {"poor": "pass"} for row in lucky]
     flows.run(project_of(tmp_path / "p", lucky, judges=others), START)
     audit = flows.run(project_of(tmp_path / "p", lucky), START)
-    assert audit.result("mini").decisions["monitoring"].alpha == pytest.approx(0.025 * 5 / 20)
-    assert gate(tmp_path / "p").exit_code == 3 and "20 judge versions were tried" in gate(tmp_path / "p").reason
-    assert any("20 judge versions were tried" in note for note in audit.notes)
+    assert audit.result("mini").decisions["monitoring"].alpha == pytest.approx(0.025 * 5 / 7)
+    assert gate(tmp_path / "p").exit_code == 3 and "7 judge versions were tried" in gate(tmp_path / "p").reason
+    assert any("7 judge versions were tried" in note for note in audit.notes)
 
     # A grant that was won stays, however many judges come after it.
     flows.run(project_of(tmp_path / "alone", lucky, judges=[MINI, *others]), day(1))

@@ -61,7 +61,7 @@ def served(tmp_path_factory):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     environment = {name: value for name, value in os.environ.items() if name != "PREFECT_API_URL"}
-    environment |= {"PREFECT_HOME": str(home), "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "5"}
+    environment |= {"PREFECT_HOME": str(home), "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "2"}
     (home / "secrets.py").write_text("KEY = 1")
     words = [sys.executable, "-P", "-m", "requal.cli", "serve", "--project", project, "--port", str(port)]
     log, url = home / "serve.log", f"http://127.0.0.1:{port}"
@@ -101,10 +101,17 @@ def test_it_has_a_ui_and_a_schedule_that_fires(served):
     deployment = served.api(f"deployments/name/nightly/{DEPLOYED}")
     (schedule,) = deployment["schedules"]
     assert schedule["schedule"]["cron"] == NEVER
-    # Once, a few seconds from now.
-    moment = time.gmtime(time.time() + 12)
-    cron = time.strftime("%M %H %d %m * %S", moment)
-    served.api(f"deployments/{deployment['id']}/schedules/{schedule['id']}", {"schedule": {"cron": cron}}, "PATCH")
+
+    def is_scheduled_in(seconds):
+        moment = time.time() + seconds
+        cron = time.strftime("%M %H %d %m * %S", time.gmtime(moment))
+        served.api(f"deployments/{deployment['id']}/schedules/{schedule['id']}", {"schedule": {"cron": cron}}, "PATCH")
+        where = {"deployments": {"id": {"any_": [deployment["id"]]}}}
+        eventually(lambda: served.api("flow_runs/count", where) or time.time() > moment + seconds)
+        return served.api("flow_runs/count", where)
+
+    # Once, a few seconds from now. A busy machine's scheduler may miss that moment, and is then given a later one.
+    assert any(map(is_scheduled_in, (4, 16, 64)))
     (run,) = eventually(lambda: served.finished("nightly"))
     assert run["auto_scheduled"]
     last = manifests(Store(served.project / "store"))[-1]
@@ -138,6 +145,8 @@ def test_a_rubric_bump_triggers_a_backfill(served):
 
 
 def test_a_process_worker_runs_the_deployments_of_prefect_yaml(served, tmp_path):
+    from prefect.settings import PREFECT_API_URL, temporary_settings
+
     project = make_project(tmp_path / "pooled", name=POOLED, **NO_PROBES)
     with pytest.MonkeyPatch.context() as patch:
         Flows(patch).run(project)
@@ -157,7 +166,8 @@ def test_a_process_worker_runs_the_deployments_of_prefect_yaml(served, tmp_path)
 
     (tmp_path / "prefect.yaml").write_text(files("requal.deployments").joinpath("prefect.yaml").read_text())
     python("prefect", "--no-prompt", "deploy", "--all")
-    python("requal.cli", "announce", "--project", str(project))
+    with temporary_settings({PREFECT_API_URL: f"{served.url}/api"}):
+        assert command("announce", "--project", project).exit_code == 0
     nightly = served.api(f"deployments/name/nightly/{quote(POOLED)}")
     served.api(f"deployments/{nightly['id']}/create_flow_run", {})
     eventually(lambda: len(waiting()) == 3)
