@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,6 +23,9 @@ NEXT_FAILURES = 15
 LEAST_STEP = 50
 BETTER = 0.08
 """The false passes of a better judge, as a share of the limit: 2% for monitoring."""
+
+# A run decides three times, and every role asks about the same futures.
+_futures = lru_cache(maxsize=8)(Futures)
 
 
 def forecast_role(grounds: Grounds, needed: Sequence[Requirement], growth_to_look: float) -> Forecast | None:
@@ -44,7 +48,7 @@ def forecast_role(grounds: Grounds, needed: Sequence[Requirement], growth_to_loo
     if figures.slice or not (false_pass and false_block and agreement and coverage):
         return None
 
-    futures = Futures(false_pass, false_block, agreement.complement(), coverage.complement())
+    futures = _futures(false_pass, false_block, agreement.complement(), coverage.complement())
     qualifies, is_refused = _outcomes(futures, grounds)
     qualifies &= futures.false_pass.size >= growth_to_look * Shares.of(false_pass).size
     forecast = Forecast(

@@ -4,7 +4,7 @@ True rates are drawn from what the counts allow, and then the labels to come fro
 same counts always give the same forecast.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -29,6 +29,7 @@ class Shares:
     size: Floats
     weight: float
     unseen: float
+    _answers: dict[tuple[float, float | None], Mask] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rate: Rate) -> Self:
@@ -41,10 +42,15 @@ class Shares:
         return self.events / self.size
 
     def is_within(self, limit: float, alpha: float) -> Mask:
-        return _rules_out(limit, self.events + self.unseen, self.size - self.events, alpha)
+        if (limit, alpha) not in self._answers:
+            self._answers[limit, alpha] = _rules_out(limit, self.events + self.unseen, self.size - self.events, alpha)
+        return self._answers[limit, alpha]
 
     def is_beyond(self, limit: float) -> Mask:
-        return _rules_out(1 - limit, self.size - self.events + self.unseen, self.events, REPORTED_ALPHA)
+        if (limit, None) not in self._answers:
+            others = self.size - self.events + self.unseen
+            self._answers[limit, None] = _rules_out(1 - limit, others, self.events, REPORTED_ALPHA)
+        return self._answers[limit, None]
 
     def grown(self, added: Floats, prior: tuple[float, float], random: np.random.Generator) -> "Shares":
         """`added` items come from each growth to the next."""
