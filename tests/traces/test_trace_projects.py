@@ -226,6 +226,8 @@ def test_score_reads_new_traces_as_the_source_s(tmp_path):
     for file, judge in (("new/traces.jsonl", "adder"), ("new/*.jsonl", "logged")):
         (system,) = requal.score(tmp_path / file, judge=judge, project=project, exploration=True).systems
         assert (system.items, system.pass_rate.numerator) == (10, 6)
+        both = requal.score(tmp_path / file, baseline=tmp_path / file, judge=judge, project=project, exploration=True)
+        assert (both.comparisons[0].pairs, both.comparisons[0].broken, both.baseline_systems) == (10, 0, [system])
 
 
 def test_where_filters_any_source_and_its_labels(tmp_path):
