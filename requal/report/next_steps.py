@@ -54,7 +54,7 @@ def evidence_steps(
         then = '"requal labels import FILE --kind human" and "requal run"'
         yield f"have {packet.annotator} label {counted(packet.entries, 'item')} in {form}, then run {then}."
     if packets:
-        yield 'or, in place of packets, label in the browser, alone or as a team, with "requal label --kind human".'
+        yield 'to label in the browser with nothing to import, alone or as a team, run "requal label --kind human".'
     if labels["n_doubtful"]:
         doubtful = counted(labels["n_doubtful"], "doubtful item")
         yield f'have a second person settle {doubtful} with "requal labels adjudicate".'
