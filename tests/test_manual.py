@@ -18,7 +18,7 @@ from support.projects import command, make_project, read_csv, sums, write_csv
 FROM_SCRATCH = ["README.md", "docs/first-audit.md", "docs/labelling.md"]
 AFTER_A_RUN = [page for page in PAGES if shown(page) and page not in FROM_SCRATCH]
 
-ANSWER = r"\A(Nothing can be said|No judge can be trusted|\w+ is the best judge)"
+ANSWER = r"\A(Nothing can be said|No judge can be trusted|\w+ is the best judge|\w+: its figures support)"
 PRINTS = {
     "compare --judge strong": r"\Astrong is the best judge.*mini supports exploration only; it passes 100% of failures",
     "compare": r"\ANo judge can be trusted.*mini supports exploration only",
