@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 import pytest
 from playwright.sync_api import Page, sync_playwright
 
+# The first is the same engine without the browser's windows, and opens a new profile in a quarter of the time.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 DESKTOP = {"width": 1366, "height": 800}
 PHONE = {"width": 375, "height": 700}
 # Playwright's own clock also moves the date, which answers are stamped with.
@@ -35,11 +37,11 @@ class Visit:
 @contextmanager
 def chromium():
     """A running browser. Without one the test is skipped, except in CI, where it fails."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH.")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         try:
             yield browser
         finally:
