@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from requal.hashing import digest
 from support.monitoring import Flows, Model
 from support.provider import Provider
 
@@ -19,13 +20,35 @@ os.environ["PREFECT_API_URL"] = os.environ.get("TEST_PREFECT_API_URL", "")
 if not os.environ["PREFECT_API_URL"]:
     del os.environ["PREFECT_API_URL"]
 
-SLOWEST_FIRST = ("monitoring", "pipeline", "authority", "report", "labelling", "designs", "probes")
+SLOWEST_FIRST = (
+    *("monitoring", "pipeline", "authority", "seal", "tests", "report", "remote"),
+    *("labelling", "traces", "probes", "designs", "page", "store", "judges"),
+)
+_contract_failures = {}
 
 
 def pytest_collection_modifyitems(items):
     """The short files come last, so that the workers finish together."""
     places = {name: place for place, name in enumerate(SLOWEST_FIRST)}
     items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
+
+
+@pytest.fixture(autouse=True)
+def contracts_checked_once():
+    """Great Expectations takes up to a tenth of a small run, and many tests bring it the very same rows."""
+    from requal.ingest import contracts
+
+    validate = contracts._validate
+
+    def once(contract, rows):
+        key = contract, rows.schema.to_string(), digest(rows.to_pydict())
+        if key not in _contract_failures:
+            _contract_failures[key] = validate(contract, rows)
+        return _contract_failures[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(contracts, "_validate", once)
+        yield
 
 
 @pytest.fixture(scope="session")

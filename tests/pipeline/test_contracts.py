@@ -12,6 +12,11 @@ from requal.ingest.contracts import enforce
 SOUND = {"file": "items.csv", "no_cluster": False, "missing_side": False, "first_place": "row 2"}
 
 
+@pytest.fixture
+def contracts_checked_once():
+    """Here every table goes to Great Expectations, however often it comes."""
+
+
 def refusal(**last):
     rows = [SOUND | {"id": name, "item": name, "row": row} for row, name in enumerate("abc", 2)]
     try:

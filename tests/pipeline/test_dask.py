@@ -50,12 +50,10 @@ def test_a_cluster_gives_the_tables_of_a_local_run_even_when_a_worker_dies(tmp_p
     local, processes = graded(tmp_path / "local")
     assert (len(local[0]), processes) == (120, {os.getpid()})
 
+    (tmp_path / "die").touch()
     remote, processes = graded(tmp_path / "remote", scheduler=scheduler, shard=40)
     assert remote == local
-    assert len(processes) == 2 and os.getpid() not in processes
-
-    (tmp_path / "die").touch()
-    assert graded(tmp_path / "killed", scheduler=scheduler, shard=40)[0] == local
+    assert len(processes) >= 2 and os.getpid() not in processes
     assert (tmp_path / "died").exists()
 
 

@@ -60,10 +60,10 @@ def from_wheel(tmp_path_factory, checkout):
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory, from_wheel, prefect_environment):
+def demo(tmp_path_factory, from_wheel):
     """What the installed command prints."""
     folder, program = tmp_path_factory.mktemp("elsewhere"), from_wheel.parents[2] / "bin" / "requal"
-    printed = json.loads(run(program, "demo", "demo", "--json", cwd=folder, env=prefect_environment))
+    printed = json.loads(run(program, "demo", "demo", "--json", cwd=folder))
     assert Path(printed["report"]).is_relative_to(folder)
     return printed
 
