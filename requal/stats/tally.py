@@ -70,6 +70,6 @@ class Tally:
             return None
         unseen = self.unseen(among) / self.max_weight
         hits, misses = (self.by_unit(self.weight, among & side) / self.max_weight for side in (events, ~events))
-        plain = unseen == 1 and bool(np.allclose(self.weight[among], self.max_weight))
+        wilson = prefer_wilson and unseen == 1 and bool(np.allclose(self.weight[among], self.max_weight))
         sums = [float(self.copies @ values) for values in (hits, hits**2, misses, misses**2)]
-        return Rate(sums[0], sums[1], sums[2], sums[3], unseen, wilson=prefer_wilson and plain)
+        return Rate(sums[0], sums[1], sums[2], sums[3], unseen, wilson=wilson)

@@ -7,7 +7,7 @@ import pytest
 import requal
 from support.labelling import answered, id_of, send_back
 from support.locks import as_released
-from support.monitoring import NO_PROBES, START, day, edit, events, model_project, state
+from support.monitoring import NO_PROBES, START, Flows, day, edit, events, model_project, state
 from support.projects import command, command_json, make_project, sums, write_csv
 
 MINI = {"name": "mini", "type": "column", "column": "verdict"}
@@ -75,10 +75,20 @@ def test_skipping_the_hard_items_of_a_packet_wins_nothing(tmp_path, flows):
     assert gate(project).exit_code == 3 and "doubtful items" in gate(project).reason
 
 
+@pytest.fixture(scope="module")
+def refused(tmp_path_factory):
+    """A project whose judge has failed its first look, and the rows of that look."""
+    rows = judged(sums(120, start=1000))
+    project = project_of(tmp_path_factory.mktemp("refused"), rows)
+    with pytest.MonkeyPatch.context() as patch:
+        Flows(patch).run(project, START)
+    return project, rows
+
+
 @pytest.mark.parametrize("habit", ["labels withdrawn", "rows dropped", "file renamed", "rows copied to development"])
-def test_taking_away_the_failures_that_it_passed_wins_nothing(tmp_path, flows, habit):
-    first = judged(sums(120, start=1000))
-    flows.run(project_of(tmp_path, first), START)
+def test_taking_away_the_failures_that_it_passed_wins_nothing(tmp_path, flows, refused, habit):
+    project, first = refused
+    shutil.copytree(project, tmp_path, dirs_exist_ok=True)
     assert gate(tmp_path).state == "not_qualified"
 
     # Enough new failures for a second look, so that only a side check stands in the way.
