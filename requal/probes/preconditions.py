@@ -10,10 +10,10 @@ from requal.judges.verified import load_check, verify
 from requal.probes.bench import Bench, job_for
 from requal.probes.shape import Case, Contrast
 
-Pairs = Sequence[tuple[Case, Contrast]]
+CaseContrasts = Sequence[tuple[Case, Contrast]]
 
 
-def reaches_judge(bench: Bench, pairs: Pairs) -> bool:
+def reaches_judge(bench: Bench, pairs: CaseContrasts) -> bool:
     """Whether any request differs. A team's own prompt may never show the part that was changed."""
     if bench.criterion.verify:
         return True
@@ -24,7 +24,7 @@ def reaches_judge(bench: Bench, pairs: Pairs) -> bool:
     return any(requests(contrast.before or case) != requests(contrast.after) for case, contrast in pairs)
 
 
-def moved_check(bench: Bench, pairs: Pairs) -> Criterion | None:
+def moved_check(bench: Bench, pairs: CaseContrasts) -> Criterion | None:
     """Another criterion whose program answers differently after the change, which was then not harmless."""
     checked = [c for c in bench.project.criteria.values() if c.verify and c.id != bench.criterion.id]
     if not checked:
@@ -33,7 +33,7 @@ def moved_check(bench: Bench, pairs: Pairs) -> Criterion | None:
         return next((criterion for criterion in checked if _moves(bench, criterion, pairs)), None)
 
 
-def _moves(bench: Bench, criterion: Criterion, pairs: Pairs) -> bool:
+def _moves(bench: Bench, criterion: Criterion, pairs: CaseContrasts) -> bool:
     check = load_check(bench.project, criterion)
 
     def verdict(form: Case) -> object:

@@ -11,7 +11,7 @@ from requal.probes.examples import example
 from requal.probes.experiment import Arm, Experiment
 from requal.probes.families import self_preference
 from requal.probes.outcomes import concluded, confirmed, is_over, unanswered, unmeasured
-from requal.probes.preconditions import Pairs, moved_check, reaches_judge
+from requal.probes.preconditions import CaseContrasts, moved_check, reaches_judge
 from requal.probes.sample import FIRST, ProbeSample, first_sample, fresh_sample
 from requal.probes.shape import Case, Contrast, Probe
 from requal.records.decisions import ProbeResult
@@ -50,7 +50,7 @@ def _without_calls(bench: Bench, probe: Probe, asked_for: bool) -> ProbeResult |
 
 
 def _run(bench: Bench, probes: Sequence[Probe]) -> Iterator[tuple[Probe, ProbeResult]]:
-    sample, plan = first_sample(bench), dict[Probe, Pairs]()
+    sample, plan = first_sample(bench), dict[Probe, CaseContrasts]()
     for probe in probes:
         if isinstance(prepared := _prepared(bench, probe, sample), ProbeResult):
             yield probe, prepared
@@ -74,7 +74,7 @@ def _run(bench: Bench, probes: Sequence[Probe]) -> Iterator[tuple[Probe, ProbeRe
     yield from results.items()
 
 
-def _prepared(bench: Bench, probe: Probe, sample: ProbeSample) -> Pairs | ProbeResult:
+def _prepared(bench: Bench, probe: Probe, sample: ProbeSample) -> CaseContrasts | ProbeResult:
     """The probe's contrasts, or why it cannot run."""
     if not sample.cases:
         reason = "there is no item outside the acceptance split"
@@ -92,7 +92,7 @@ def _prepared(bench: Bench, probe: Probe, sample: ProbeSample) -> Pairs | ProbeR
     return pairs
 
 
-def _pairs(bench: Bench, probe: Probe, sample: ProbeSample) -> Pairs | ProbeResult:
+def _pairs(bench: Bench, probe: Probe, sample: ProbeSample) -> CaseContrasts | ProbeResult:
     """What a probe raises can quote the item, so the reason has only its type and an example has the rest."""
     pairs: list[tuple[Case, Contrast]] = []
     raised: list[tuple[Case, Exception]] = []
@@ -117,7 +117,7 @@ def _rerun(
     bench: Bench, first: ProbeSample, flagged: Mapping[Probe, Sequence[Arm]], fails_first: bool, repeats: int
 ) -> dict[str, list[Arm]]:
     """Only the arms that were over the threshold run again."""
-    sample, plan = fresh_sample(bench, first, fails_first=fails_first), dict[Probe, Pairs]()
+    sample, plan = fresh_sample(bench, first, fails_first=fails_first), dict[Probe, CaseContrasts]()
     if sample is None:
         return {}
     for probe, arms in flagged.items():

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from requal.commands.score.rates import UNMEASURED, at_least, error_rate
-from requal.commands.score.scores import BrokenItem, PairedComparison, Scores
+from requal.commands.score.scores import BrokenItem, Scores, VersionComparison
 from requal.records.base import Measure
 from requal.records.figures import RequirementStatus, Slice
 from requal.records.grants import Grant
@@ -45,12 +45,12 @@ def drop_status(scores: Scores, max_drop: float) -> RequirementStatus:
     return "failed" if "failed" in statuses else "undecided" if "undecided" in statuses else "met"
 
 
-def _comparison(part: Slice, pairs: Pairs, grant: Grant | None) -> PairedComparison:
+def _comparison(part: Slice, pairs: Pairs, grant: Grant | None) -> VersionComparison:
     difference, corrected = paired_difference(pairs), Measure(reason=UNMEASURED)
     if grant and grant.false_pass and grant.false_block:
         estimate = corrected_difference(difference, error_rate(grant.false_pass), error_rate(grant.false_block))
         corrected = Measure.of(estimate, len(pairs), "the judge's measured errors cannot account for this difference")
-    return PairedComparison(
+    return VersionComparison(
         slice=part,
         pairs=len(pairs),
         fixed=pairs.fixed.sum(),

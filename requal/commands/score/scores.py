@@ -31,7 +31,7 @@ class Refused(Record):
     reason: str
 
 
-class PairedComparison(Record):
+class VersionComparison(Record):
     """The new version against the baseline, on the items that both answered."""
 
     slice: Slice
@@ -111,7 +111,7 @@ class Scores(Record):
     drop: RequirementStatus | None = None
     """`met` if a drop beyond `max_drop` is ruled out, and `failed` if it is shown."""
     baseline_systems: list[SystemScore] = []
-    comparisons: list[PairedComparison] = []
+    comparisons: list[VersionComparison] = []
     """Pooled first, then by slice."""
     pairing: Pairing | None = None
     broken_items: list[BrokenItem] = []

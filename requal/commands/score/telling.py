@@ -13,7 +13,7 @@ LISTED_SLICES = 30
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextTable:
     headings: list[str]
     rows: list[list[str]]
 
@@ -72,7 +72,7 @@ def broken_heading(scores: Scores, shown: int) -> str:
     return f"Broken ({broken:,})" if shown >= broken else f"Broken ({shown} of {broken:,}; --out lists all)"
 
 
-def grids(scores: Scores) -> Iterator[Grid]:
+def grids(scores: Scores) -> Iterator[TextTable]:
     if scores.comparisons:
         pooled, *parts = scores.comparisons
         if len(parts) > LISTED_SLICES:
@@ -85,13 +85,13 @@ def grids(scores: Scores) -> Iterator[Grid]:
             ]
             for part in (pooled, *parts)
         ]
-        yield Grid(["slice", "pairs", "fixed", "broken", "undecided", "points (95%)", "corrected (95%)"], rows)
+        yield TextTable(["slice", "pairs", "fixed", "broken", "undecided", "points (95%)", "corrected (95%)"], rows)
     if scores.systems:
         rows = [_system(system, "baseline") for system in scores.baseline_systems]
         rows += [_system(system, "new" if scores.comparisons else "") for system in scores.systems]
         headings = ["system", "items", "pass rate (95%)", "abstained", "errors", "corrected (95%)", "minimum"]
         width = len(headings) - (scores.min_pass is None)
-        yield Grid(headings[:width], [row[:width] for row in rows])
+        yield TextTable(headings[:width], [row[:width] for row in rows])
 
 
 def _system(system: SystemScore, side: str) -> list[str]:
