@@ -8,10 +8,24 @@ import pytest
 
 import requal
 from requal.authority.requirements import RULES
-from support.monitoring import START, day, edit, events, model_project, recorded_project, state
+from support.monitoring import START, Flows, day, edit, events, model_project, recorded_project, state
 from support.projects import command, command_json, files_in, stored, sums, write_csv
 
 SIGNED = {"by": "ada", "reason": "read the disagreements"}
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    project = recorded_project(tmp_path_factory.mktemp("granted"), source={"slices": ["language"]})
+    with pytest.MonkeyPatch.context() as patch:
+        Flows(patch).run(project, START)
+    return project
+
+
+@pytest.fixture
+def project(first_run, tmp_path):
+    """Its recorded judge won its grants at START."""
+    return shutil.copytree(first_run, tmp_path / "granted")
 
 
 def checkout(project, folder):
@@ -123,9 +137,7 @@ def test_release_blocking_waits_for_an_approver(tmp_path, flows, provider, monke
     assert (approval["actor"], approval["reason"]) == tuple(SIGNED.values())
 
 
-def test_only_a_person_undoes_a_revocation(tmp_path, flows):
-    project = recorded_project(tmp_path, source={"slices": ["language"]})
-    flows.run(project, START)
+def test_only_a_person_undoes_a_revocation(project, flows):
     assert command("revoke", "--project", project, "--judge", "mini", "--by", " ", "--reason", "x").exit_code == 2
     requal.revoke(project, judge="mini", now=START, **SIGNED)
     (project / "requal.lock").unlink()
@@ -139,9 +151,7 @@ def test_only_a_person_undoes_a_revocation(tmp_path, flows):
     assert state(project, now=day(31)) == "live"
 
 
-def test_a_revocation_made_in_a_checkout_reaches_the_ledger(tmp_path, flows):
-    project = recorded_project(tmp_path / "p")
-    flows.run(project, START)
+def test_a_revocation_made_in_a_checkout_reaches_the_ledger(project, tmp_path, flows):
     laptop = checkout(project, tmp_path / "laptop")
     requal.revoke(laptop, judge="mini", role="monitoring", now=START, **SIGNED)
     assert (state(laptop), state(laptop, "diagnostic")) == ("revoked", "live")
@@ -167,9 +177,7 @@ def test_old_labels_renew_nothing_and_new_ones_are_asked_for(tmp_path, flows):
     assert "50 days old" in requal.gate(project, judge="mini", role="monitoring", now=day(50)).reason
 
 
-def test_a_used_rubric_cannot_be_edited_without_a_bump(tmp_path, flows):
-    project = recorded_project(tmp_path)
-    flows.run(project, START)
+def test_a_used_rubric_cannot_be_edited_without_a_bump(project, flows):
     edit(project / "rubric.yaml", lambda rubric: rubric["criteria"][0].update(rewordings=["Does it add up?"]))
     flows.run(project, START)
     edit(project / "rubric.yaml", lambda rubric: rubric["criteria"][0].update(rules=["Ignore spelling."]))

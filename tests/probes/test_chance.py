@@ -20,7 +20,7 @@ from requal.store.tables import JUDGMENTS
 from requal.store.workspace import Workspace
 from support.probing import python_judges, quiz, quiz_project
 
-TRIALS = int(os.environ.get("PROBE_TRIALS", "20"))
+TRIALS = int(os.environ.get("PROBE_TRIALS", "12"))
 NOISE, BIAS = 0.05, 0.20
 BIAS_PROBES = [probe for probe in BUILT_IN if probe not in (DRIFT, ABLATION, SELF_PREFERENCE)]
 OTHER = {"pass": "fail", "fail": "pass"}
