@@ -10,6 +10,7 @@ _WORD_START = re.compile(rf"{CASED}+\Z")
 _WORD_END = re.compile(rf"(?<={CASED}){CASED}+")
 _NUMBER_START = re.compile(r"(?<=[\s:=(\[*])[-\u2212.]\Z")
 _DECIMALS = re.compile(r"(?<=\d)[.,](?:0+\b|(?P<fraction>\d+))")
+_QUESTIONED = re.compile(r"[*`\"')\]]{0,4} ?\(?[?\uff1f]")
 _SECOND_WORD = re.compile(rf"(?:[-\u2013]| ?/ ?| ?\| ?(?=\w++(?! \w))| or )({CASED}+)")
 
 _GAP = r"[ \t\u00a0\u202f*`\"'()\[\]]{0,6}"
@@ -46,6 +47,8 @@ def whole_label(match: re.Match[str], group: int, asked: Asked) -> TextRange:
         end = end if is_stem else rest.end()
     # What the pattern asks for after the label is its own rule for what may follow, unless that is mere padding.
     required = text[match.end(group) : match.end()]
+    if "?" not in required and (questioned := _QUESTIONED.match(text, end)):
+        return start, questioned.end()
     if text[end - 1].isdecimal() and re.fullmatch(rf"{_GAP}\.?\s*", required):
         return start, _end_of_number(text, end, asked)
     second = None if required else _SECOND_WORD.match(text, end)
@@ -71,8 +74,10 @@ def _end_of_number(text: str, end: int, asked: Asked) -> int:
     after = decimals.end() if decimals else end
     if out_of := _TOP.match(text, after):
         top = _NUMERALS.get(out_of["top"].lower(), out_of["top"])
+        if questioned := _QUESTIONED.match(text, out_of.end()):
+            return questioned.end()
         return end if asked.meaning(top) == asked.scale.decisions[-1] else out_of.end()
-    if inexact := _INEXACT.match(text, after):
+    if inexact := _INEXACT.match(text, after) or _QUESTIONED.match(text, after):
         return inexact.end()
     second = _SECOND_WORD.match(text, after)
     return second.end() if second and asked.meaning(second[1]) else end
