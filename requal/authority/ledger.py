@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any, Literal
 
 from requal.authority.looks import slice_key
+from requal.authority.renames import under_present_ids
 from requal.clock import in_utc
 from requal.errors import InputError
 from requal.records.grants import MEASURED, Grant, Revocation, Scope
@@ -28,6 +29,9 @@ class Ledger:
         self._revocations = standing_revocations(space.db)
         known = {(act.key, act.time) for _, act in _acts(space.db)}
         self.act("revocation", [act for act in space.lock.revocations if (act.key, act.time) not in known])
+        known = {(act.unnamed.key, act.time) for _, act in _acts(space.db)}
+        renamed = under_present_ids(space.project, space.lock, self.revocations)
+        self.act("revocation", [act for act in renamed if (act.unnamed.key, act.time) not in known])
 
     @property
     def revocations(self) -> list[Revocation]:
