@@ -5,6 +5,7 @@ from typing import Any
 
 from requal.grading.grading import Grading
 from requal.ingest.departures import departure_notes
+from requal.report.label_notes import label_notes
 from requal.wording import counted
 
 
@@ -17,6 +18,7 @@ def run_notes(grading: Grading, items: dict[str, Any], labels: dict[str, Any]) -
         yield f'The figures are from the qualification split. {held} in the development split serve "requal try".'
     if labels["n_departed"]:
         yield from departure_notes(grading.space)
+    yield from label_notes(grading.space)
     if labels["n_set_aside"]:
         yield f"Model labels on {counted(labels['n_set_aside'], 'item')} are set aside, as there are better ones."
     if labels["n_reviews"]:
