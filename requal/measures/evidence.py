@@ -33,8 +33,8 @@ class Subject:
     """Whether this version has verdicts on labelled items that are measured no more."""
     is_mended: bool = False
     """Whether its instructions are new since some of the items were shown."""
-    pass_weight: float = 1
-    """Over 1 if its passes are that much rarer among the labelled items than among all."""
+    picked_by: tuple[float, str] | None = None
+    """If the labels seem picked by a recorded judge's verdicts: what its passes should weigh, and its name."""
 
     @property
     def scope(self) -> dict[str, Any]:

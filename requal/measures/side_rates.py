@@ -31,8 +31,9 @@ def side_rates(evidence: Evidence, subject: Subject, supports: Mapping[int, Supp
     if excluded := {slice_id: support for slice_id, support in supports.items() if support.excluded}:
         evidence.focus_doubts(subject)
         add("measures/with_excluded", excluded)
-    if subject.pass_weight > 1:
-        add("measures/reweighted", supports, pass_weight=subject.pass_weight)
+    if subject.picked_by:
+        weight, judge = subject.picked_by
+        add("measures/reweighted", supports, pass_weight=weight, picked_by=judge, criterion=subject.criterion)
     if subject.has_former:
         evidence.focus_doubts(subject)
         add("measures/with_former", supports, **subject.scope, pairwise=scale.design == "pairwise")

@@ -39,18 +39,19 @@ def stored_evidence(
 
     db.supply("verdicts", [])
     db.supply("former_cases", [])
-    subjects = []
+    subjects, picked = [], _picked_by(space) if deciding else {}
     # A judge at a time, as one join for all of them would hold every judgment in memory at once.
     for judge in (judge for judge in project.judges.values() if judges is None or judge.name in judges):
         named = {"judge": judge.name, "is_column": isinstance(judge, ColumnJudge)}
         db.build("measures/worst_verdicts", **named)
         db.extend("verdicts", "measures/stored_verdicts", **named)
+        db.build("measures/former_verdicts", judge=judge.name)
         pasts = {row.pop("criterion"): row for row in db.rows("measures/judge_history", judge=judge.name)}
         if any(past["has_former"] for past in pasts.values()):
             columns = list(project.slice_columns)
             db.extend("former_cases", "measures/judged_former_cases", judge=judge.name, slice_columns=columns)
-        for row in db.rows("measures/pass_weights", judge=judge.name) if named["is_column"] else ():
-            pasts[row["criterion"]]["pass_weight"] = row["pass_weight"]
+        for criterion in pasts.keys() & picked.keys():
+            pasts[criterion]["picked_by"] = picked[criterion]
         subjects += [
             Subject(name, criterion, version, is_recorded(project, judge), **pasts[criterion], is_mended=is_mended)
             for (name, criterion), version in grading.versions.items()
@@ -67,6 +68,17 @@ def stored_evidence(
     db.fill("copied_cases", "measures/labelled_copies")
     db.fill("sealed_cases", "seal/cases_under_seal")
     return evidence
+
+
+def _picked_by(space: Workspace) -> dict[str, tuple[float, str]]:
+    """By criterion, the recorded judge whose passes the labels lack most. Such labels flatter any judge like it."""
+    recorded = [judge.name for judge in space.project.judges.values() if isinstance(judge, ColumnJudge)]
+    weights = sorted(
+        (row["pass_weight"], name, row["criterion"])
+        for name in recorded
+        for row in space.db.rows("measures/pass_weights", judge=name)
+    )
+    return {criterion: (weight, name) for weight, name, criterion in weights}
 
 
 def _find_former(space: Workspace, wanted: bool = True) -> int:

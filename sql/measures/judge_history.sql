@@ -3,6 +3,6 @@ select
     criterion,
     (select count(*) from worst_verdicts as worst where worst.criterion = versions.criterion and changed and not is_former)
         as changed_verdicts,
-    criterion in (select criterion from worst_verdicts where is_former) as has_former
+    criterion in (select criterion from former_verdicts) as has_former
 from versions
 where judge = $judge

@@ -21,16 +21,16 @@ usual as (
 
 select
     $judge as judge, placed.criterion, placed.cluster, coalesce(own.segment, 0) as segment,
-    coalesce(own.weight, pooled.weight, 1) as weight, placed.label, worst_verdicts.verdict
+    coalesce(own.weight, pooled.weight, 1) as weight, placed.label, former_verdicts.verdict
 from placed
-inner join worst_verdicts using (revision, criterion)
-left join outcomes as said on placed.criterion = said.criterion and worst_verdicts.verdict = said.outcome
+inner join former_verdicts using (revision, criterion)
+left join outcomes as said on placed.criterion = said.criterion and former_verdicts.verdict = said.outcome
 left join usual as own on placed.criterion = own.criterion and placed.segment = own.segment
 left join usual as pooled on placed.criterion = pooled.criterion and pooled.segment is null
-where coalesce(said.passes, worst_verdicts.verdict <> placed.label, true) or not exists (
+where coalesce(said.passes, former_verdicts.verdict <> placed.label, true) or not exists (
     select 1 from labelled_texts as standing
     where standing.copy_key = placed.copy_key and standing.criterion = placed.criterion and standing.label = placed.label
 )
 qualify row_number() over (
-    partition by placed.copy_key, placed.criterion, placed.label, worst_verdicts.verdict, own.segment order by revision
+    partition by placed.copy_key, placed.criterion, placed.label, former_verdicts.verdict, own.segment order by revision
 ) = 1

@@ -20,15 +20,15 @@ def judged(rows, misses=lambda row: False):
     return [row | {"verdict": "pass" if misses(row) else row["label"]} for row in rows]
 
 
-def project_of(folder, rows, label):
-    make_project(folder, rows, judges=[MINI], labels=TABLE, sampling={"formats": ["csv"]})
+def project_of(folder, rows, label, judges=(MINI,)):
+    make_project(folder, rows, judges=judges, labels=TABLE, sampling={"formats": ["csv"]})
     write_csv(folder / "labels.csv", [{"id": row["id"], "label": label(row)} for row in rows])
     return folder
 
 
 def monitoring(project):
     """The pooled result, and the requirements that keep it from the role."""
-    (result,) = decided(project)
+    result = decided(project)[0]
     return result, {part.name: part for part in result.requirements("monitoring") if part.status != "met"}
 
 
@@ -71,6 +71,24 @@ def test_labelling_what_the_judge_flagged_wins_nothing_and_a_sample_decides(tmp_
     label_rightly(tmp_path, requal.sample(tmp_path, size=result.decisions["monitoring"].more_labels).packets)
     result = monitoring(tmp_path)[0]
     assert (result.reweighted, result.supports["monitoring"]) == (None, outcome)
+
+
+def test_labels_picked_by_a_recorded_judge_vouch_for_no_judge_that_is_like_it(tmp_path):
+    rows = judged(sums(360), lambda row: number(row) % 6 == 0)
+    judges = [{"name": "both", "type": "panel", "members": ["mini", "twin"]}, MINI, MINI | {"name": "twin"}]
+    project_of(tmp_path, rows, lambda row: row["label"] * (row["verdict"] == "fail" or number(row) % 11 == 1), judges)
+    result, holds = monitoring(tmp_path)
+    assert (result.judge, list(holds), round(result.reweighted.value, 1)) == ("both", ["selection"], 0.5)
+
+
+def test_deleting_doubtful_rows_before_any_run_wins_nothing_until_a_new_version_starts_afresh(tmp_path):
+    rows, adder = sums(240), {"name": "adder", "type": "python", "function": "judges:adder"}
+    project_of(tmp_path, rows, lambda row: "cannot tell" if number(row) % 6 == 0 else row["label"], [adder])
+    assert len(requal.adjudicate(tmp_path).doubtful) == 40
+    easy = [row for row in rows if number(row) % 6]
+    result, holds = monitoring(project_of(tmp_path, easy, lambda row: row["label"], [adder]))
+    assert (list(holds), result.with_former.numerator) == (["former_items"], 40)
+    assert monitoring(project_of(tmp_path, easy, lambda row: row["label"], [adder | {"version": "2"}]))[1] == {}
 
 
 def test_labels_on_a_fair_part_of_the_items_are_not_reweighted(tmp_path):

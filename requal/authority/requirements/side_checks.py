@@ -38,7 +38,7 @@ def selection(grounds: Grounds) -> Iterator[Requirement]:
     This ends no grant, as traffic that has only got better since the labelling looks the same.
     """
     if measure := grounds.figures.reweighted:
-        opening = "the labels hold too few of the items that it passed, and with those given their true share"
+        opening = "the labels hold too few items that a recorded judge passed, and with those at their true share"
         for requirement in _side_check(grounds, measure, opening, 'label a random sample with "requal sample"'):
             if requirement.status != "met":
                 requirement.leaning, requirement.more_labels = None, max(FAIR_SAMPLE, grounds.figures.support.labelled)
