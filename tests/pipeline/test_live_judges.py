@@ -150,7 +150,8 @@ def test_examples_come_from_the_development_split_and_the_request_can_be_printed
         project = project_for(tmp_path, provider, {"examples": 4}, splits={"development": 0.5, "qualification": 0.5})
         requal.run(project)
         splits = {item["input"]: item["split"] for item in stored(project, "items")}
-        item = next(row for row in ROWS if splits[row["input"]] == "qualification")
+        unsealed = requal.query("select id from items where split = 'qualification' and not sealed", project)["id"]
+        item = next(row for row in ROWS if row["id"] == unsealed.min())
         (shown,) = command_json("request", "--project", project, "--judge", "mini", "--id", item["id"])["requests"]
     assert shown["body"] in [asked.body for asked in provider.requests]
     examples = [text for text in splits if text in json.dumps(shown["body"]) and text != item["input"]]
