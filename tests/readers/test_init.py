@@ -65,6 +65,16 @@ def test_a_log_s_grades_are_never_labels(tmp_path):
     assert judges_of(config)["truthful"] == "truthful_score"
 
 
+def test_columns_of_many_different_scores_or_notes_are_not_taken_for_words(tmp_path):
+    rows = [
+        {"question": f"Q{n}?", "answer": f"A{n}", "mini": "pass", "mini_score": n / 301, "cost": n / 307}
+        | {"human_notes": f"Note {n}"}
+        for n in range(300)
+    ]
+    _, config = started(tmp_path, write_csv(tmp_path / "scored.csv", rows))
+    assert (judges_of(config), "labels" in config) == ({"mini": "mini_score"}, False)
+
+
 @pytest.mark.skipif(not NQ301.exists(), reason="needs the NQ301 data")
 def test_nq301(tmp_path):
     said, config = started(tmp_path, NQ301, "--kind", "human")

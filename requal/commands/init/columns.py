@@ -68,6 +68,8 @@ class ColumnProfile:
     @cached_property
     def design(self) -> Design | None:
         """The kind of verdict that the values are, if they are verdicts. A few odd ones are allowed."""
+        if not self.counts:
+            return None
         levels = [value for value in self.counts if value != ERROR]
         is_levels = levels and all(re.fullmatch(r"(10|\d)(\.0)?", value) for value in levels)
         if is_levels and max(map(float, levels)) > 1 and self.odd_words(Scale.of("pointwise")):
