@@ -14,9 +14,8 @@ with wanted as (
 ),
 
 done as (
-    select revision, criterion from current_judgments
-    where judge = $judge and trial = 0 and claim is null
-        and (error_cause is null or (error_cause = 'judge' and not $retry_errors))
+    select revision, criterion from delivered
+    where judge = $judge and (error_cause is null or (error_cause = 'judge' and not $retry_errors))
 )
 
 select revision, any_value(high_risk) as high_risk, list(criterion) as criteria

@@ -5,9 +5,6 @@ with wanted as (
 
 select revision, any_value(high_risk) as high_risk, list(criterion) as criteria
 from wanted
-anti join (
-    select revision, criterion from current_judgments
-    where judge = $judge and trial = 0 and claim is null and error_cause is distinct from 'transport'
-) using (revision, criterion)
+anti join (select revision, criterion from delivered where judge = $judge) using (revision, criterion)
 group by revision
 order by revision
