@@ -12,7 +12,7 @@ from requal.config.policy import ROLES
 from requal.files import write_text
 from requal.pages import content_policy
 from requal.records.audit import Audit, RunAudit
-from requal.report import cells, outline, plots, summary, terms
+from requal.report import cells, links, outline, plots, summary, terms
 from requal.report.answers import USES, holds_back, role_name
 from requal.report.failure_rates import product_rates
 from requal.report.outline import Outline, Room
@@ -74,6 +74,7 @@ def _environment(characters: int) -> Environment:
     }
     environment.globals |= {"ROLES": ROLES, "USES": USES, "holds_back": holds_back, "percent": percent}
     environment.globals |= {"cells": cells, "outline": outline, "plots": plots, "summary": summary, "terms": terms}
+    environment.globals |= {"links": links}
     return environment
 
 
