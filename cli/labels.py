@@ -8,6 +8,7 @@ import click
 
 import requal
 from requal.cli import options
+from requal.cli.progress import showing_progress
 from requal.wording import counted, percent
 
 if TYPE_CHECKING:
@@ -41,17 +42,23 @@ formats = click.option(
 @click.option("--slice", multiple=True, callback=options.pairs, metavar="NAME=VALUE", help="Draw from this slice.")
 @click.option("--annotator", "annotators", multiple=True, metavar="NAME", help="Write a packet for each. Repeatable.")
 @click.option("--overlap", type=click.FloatRange(0, 1), help="The share of items that two annotators both get.")
+@click.option("--screen", multiple=True, metavar="JUDGE", help="Call it to find development items worth a label.")
+@click.option("--no-screen", is_flag=True, help="Call no judge for that.")
 @formats
 @options.as_json
-def sample(project: Path, as_json: bool, **choices: Any) -> None:
+def sample(project: Path, as_json: bool, screen: tuple[str, ...], no_screen: bool, **choices: Any) -> None:
     """Draw a blind sample, or top it up, and write labelling packets.
 
     \b
     requal sample --role monitoring --annotator ada --annotator ben
+    requal sample --split development --size 60
     """
     from requal.cli.printing import print_lines
 
-    drawn = requal.sample(project, **choices)
+    if screen and no_screen:
+        raise click.UsageError("Give --screen or --no-screen, not both.")
+    with showing_progress():
+        drawn = requal.sample(project, screen=() if no_screen else screen or None, **choices)
     print_lines(drawn, [*_sample_lines(drawn), *_packet_lines(drawn, "Nothing waits for a label.")], as_json=as_json)
 
 
@@ -154,8 +161,25 @@ def _sample_lines(drawn: "Sample") -> Iterator[str]:
         yield f"That is fewer than {drawn.asked:,}, as no more are left to draw."
     if drawn.split == "qualification" and drawn.selected:
         yield from _reach_lines(drawn)
+    if drawn.split == "development" and drawn.added:
+        yield from _purpose_lines(drawn)
     if not drawn.added and drawn.packets:
         yield "Label what is waiting first, or draw more with --size."
+
+
+def _purpose_lines(drawn: "Sample") -> Iterator[str]:
+    """What development labels are for, and where they were drawn."""
+    yield 'These labels are for improving a judge, with "requal try" and "requal tune". They count towards no role.'
+    if drawn.suspects:
+        whose = f"By the verdicts of {', '.join(drawn.guided_by)}"
+        yield (
+            f"{whose}, {drawn.suspects:,} of them are likely failures or hard to judge, where an even draw would hold "
+            f"about {drawn.suspects_if_even:,}. Each label is weighted, so that rates still describe the whole split."
+        )
+    elif drawn.guided_by:
+        yield f"The draw is even, as no verdict of {', '.join(drawn.guided_by)} pointed to a failure or a hard item."
+    elif drawn.selected < drawn.population:
+        yield "The draw is even, as there were no verdicts to guide it. --screen JUDGE gets some for the next one."
 
 
 def _reach_lines(drawn: "Sample") -> Iterator[str]:

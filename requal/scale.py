@@ -1,7 +1,7 @@
 """The answers that a criterion allows, and the words people use for them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -91,3 +91,10 @@ class Scale:
 def unswap(outcome: str) -> str:
     """The answer that a slot stands for when the pair was shown B first."""
     return {"A": "B", "B": "A"}.get(outcome, outcome)
+
+
+def outcome_rows(scales: Mapping[str, Scale]) -> Iterator[dict[str, object]]:
+    for name, scale in scales.items():
+        for position, outcome in enumerate(scale.outcomes):
+            decided, passes = outcome in scale.decisions, scale.passes(outcome)
+            yield {"criterion": name, "outcome": outcome, "position": position, "decided": decided, "passes": passes}

@@ -20,7 +20,7 @@ def next_requests(
     measured = any(result.support.labelled > result.support.by_model for result in results)
     if frame.split == "qualification" and not part and measured:
         return top_ups(results, role or sampling.role)
-    if frame.draw([]).selected and not part:
+    if frame.split != "development" and frame.draw([]).selected and not part:
         return []
     if role or (part and not sampling.size):
         return [(part, frame.size_for(role or sampling.role))]

@@ -1,6 +1,6 @@
 """Drawing a round of the blind sample."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,7 +27,7 @@ from requal.records.base import Record
 from requal.records.decisions import Result
 from requal.records.figures import Slice
 from requal.slices import BLANK
-from requal.stats.sampling import raised_rates, requested_rates
+from requal.stats.sampling import favour_for, raised_rates, requested_rates, within_reach
 from requal.stats.tally import Mask
 from requal.store.tables import SAMPLES
 from requal.store.workspace import Workspace
@@ -36,6 +36,9 @@ from requal.wording import slice_name
 SampleRequest = tuple[Slice, int]
 """So many more items from this slice."""
 RateOrigin = Literal["given", "labels", "judge", "assumed"]
+PROVES_NOTHING = {"can_prove": "exploration"} | dict.fromkeys(
+    ("expected_failures", "best_bound", "labels_for_role", "misses_to_refuse")
+)
 
 
 class Round(Record):
@@ -65,6 +68,14 @@ class Round(Record):
     """In all, for a judge with half the false passes that `role` allows."""
     misses_to_refuse: int | None = None
     """A judge that passed so many of the expected failures would be refused `role`."""
+    guided_by: list[str] = []
+    """In the development split: the judges whose verdicts said where labels would teach most."""
+    suspects: int = 0
+    """Of those added, the items that one of these judges fails or doubts, or on which they differ."""
+    suspects_if_even: int = 0
+    """How many an even draw of the same size would hold, on average."""
+    screened: dict[str, int] = {}
+    """By judge, the items that it graded for this draw."""
 
 
 def stratifying_judge(project: Project) -> Judge | None:
@@ -120,30 +131,40 @@ class Frame:
     def first_size(self) -> int:
         return max(first_round(self._prevalence(name)[0]) for name in self.space.project.criteria)
 
-    def draw(self, requests: Sequence[SampleRequest], role: Role | None = None) -> Round:
-        """The round says what it can prove of `role`, by default the project's."""
+    def candidates(self, requests: Sequence[SampleRequest]) -> list[str]:
+        """The revisions on which a judge must have verdicts to guide this draw."""
+        return list(self._rows["revision"].filter(self._reach(requests)).to_pylist())
+
+    def draw(
+        self, requests: Sequence[SampleRequest], role: Role | None = None, suspects: Collection[str] = ()
+    ) -> Round:
+        """The round says what it can prove of `role`, by default the project's. It favours the revisions `suspects`."""
         space, rows, settings = self.space, self._rows, self.space.project.settings
         number = space.db.first("samples/last_round")["round"]
         draws, before = rows["draw"].to_numpy(), rows["rate"].to_numpy()
         strata = rows["stratum"].combine_chunks().dictionary_encode()
         rates, parts, high_risk = before, [], rows["high_risk"].to_numpy().astype(bool)
+        suspect = pc.is_in(rows["revision"], pa.array(list(suspects), pa.string())).to_numpy().astype(bool)
+        reach = self._reach(requests)
+        favour = favour_for(suspect, reach)
         if requests and len(rows):
             parts = [(self._members(part), size) for part, size in requests]
-            rates = raised_rates(draws, before, strata.indices.to_numpy(), high_risk, parts)
+            rates = raised_rates(draws, before, strata.indices.to_numpy(), high_risk, parts, favour)
             drawn = {"round": np.full(len(rows), number + 1), "rate": rates, "selected": draws < rates}
             raised = pa.table({"item": rows["item"], "stratum": rows["stratum"]} | drawn).filter(rates > before)
             number += space.append(SAMPLES, raised) > 0
 
         selected, (prevalence, origin) = int((draws < rates).sum()), self._prevalence(self._criterion.id)
         failures = None if prevalence is None else round(selected * prevalence)
-        extra = (draws < rates) & (draws >= requested_rates(draws, before, parts))
+        extra = (draws < rates) & (draws >= requested_rates(draws, before, parts, favour))
+        added, waiting = (draws < rates) & (draws >= before), reach & (draws >= before)
         role = role or settings.sampling.role
         limit = false_pass_limit(settings.policy, role)
-        return Round(
+        drawn_round = Round(
             round=number,
             split=self.split,
             population=len(rows),
-            added=selected - int((draws < before).sum()),
+            added=int(added.sum()),
             selected=selected,
             strata=len(strata.dictionary),
             lowest_rate=float(rates[rates > 0].min()) if rates.any() else None,
@@ -158,7 +179,14 @@ class Frame:
             role=role,
             labels_for_role=self.size_for(role),
             misses_to_refuse=misses_to_refuse(failures, limit) if failures and limit else None,
+            suspects=int((added & suspect).sum()),
+            suspects_if_even=round(added.sum() * suspect[waiting].mean()) if waiting.any() else 0,
         )
+        return drawn_round.model_copy(update=PROVES_NOTHING) if self.split == "development" else drawn_round
+
+    def _reach(self, requests: Sequence[SampleRequest]) -> Mask:
+        parts = [(self._members(part), size) for part, size in requests if len(self._rows)]
+        return within_reach(self._rows["draw"].to_numpy(), self._rows["rate"].to_numpy(), parts)
 
     def _members(self, part: Mapping[str, str]) -> Mask:
         columns, inside = self.space.project.slice_columns, np.ones(len(self._rows), dtype=bool)

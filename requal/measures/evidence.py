@@ -3,7 +3,7 @@
 `compare` fills `case_rows`, `verdicts`, `votes` and `outcomes` (see sql/inputs/) from a file, and a run from the store.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -102,10 +102,3 @@ class Evidence:
         rows = ({"slice_id": i, **segment} for i, (_, segments) in enumerate(slices) for segment in segments)
         self.db.supply("slice_members", [{"slice_id": 0, "segment": NO_SEGMENT}, *rows])
         return [part for part, _ in slices]
-
-
-def outcome_rows(scales: Mapping[str, Scale]) -> Iterator[dict[str, object]]:
-    for name, scale in scales.items():
-        for position, outcome in enumerate(scale.outcomes):
-            decided, passes = outcome in scale.decisions, scale.passes(outcome)
-            yield {"criterion": name, "outcome": outcome, "position": position, "decided": decided, "passes": passes}

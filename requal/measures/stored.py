@@ -10,11 +10,12 @@ from requal.files import write_text
 from requal.grading.grading import Grading
 from requal.grading.seal import note_instructions
 from requal.judges.versions import is_recorded
-from requal.measures.evidence import Evidence, Subject, outcome_rows
+from requal.measures.evidence import Evidence, Subject
 from requal.measures.ladder import measure_ladder
 from requal.measures.measure import measure
 from requal.records.base import CHECKPOINT
 from requal.records.figures import Metrics
+from requal.scale import outcome_rows
 from requal.store.store import stored_time
 from requal.store.tables import ASSIGNMENTS, SAMPLES
 from requal.store.workspace import Workspace

@@ -1,10 +1,11 @@
 """The sample step: which items people are asked to label."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from requal.config.policy import Role
 from requal.config.sources import Split
 from requal.grading.grading import Grading
+from requal.grading.screening import Screening
 from requal.ingest.label_tables import has_only_feedback
 from requal.labels.assignment import WrittenPacket
 from requal.labels.rounds import label_packets, next_requests
@@ -35,14 +36,24 @@ def draw_round(
     split: Split = "qualification",
     part: Mapping[str, str] | None = None,
     failure_rate: float | None = None,
+    screen: Sequence[str] | None = None,
 ) -> Round:
-    """`size` more items. Without one, a first round, or a top-up of what the last run left open."""
+    """`size` more items. Without one, a first round, or a top-up of what the last run left open.
+
+    In the development split it favours likely failures, and items on which judges differ.
+    """
     frame = stratified_frame(grading, split)
     frame.failure_rate = failure_rate
     if size is not None:
-        return frame.draw([(dict(part or {}), size)] if size else [], role)
-    last = last_audit(grading.space.store)
-    return frame.draw(next_requests(frame, last.results if last else [], role, dict(part or {})), role)
+        requests = [(dict(part or {}), size)] if size else []
+    else:
+        last = last_audit(grading.space.store)
+        requests = next_requests(frame, last.results if last else [], role, dict(part or {}))
+    if split != "development":
+        return frame.draw(requests, role)
+    screening = Screening(grading, frame.candidates(requests))
+    drawn = frame.draw(requests, role, screening.suspects(screen))
+    return drawn.model_copy(update={"guided_by": screening.guides, "screened": screening.graded})
 
 
 def stratified_frame(grading: Grading, split: Split = "qualification") -> Frame:

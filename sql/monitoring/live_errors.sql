@@ -1,6 +1,7 @@
 -- Grain: one row per measure: the sums over clusters of one judge's errors on the $most items looked at last.
 -- These are the reviews of unlabelled items, and the labels of items that came after write $after. A review of a
 -- labelled item is left out, as it was picked for being a disagreement. So are a label source's corrections.
+-- So is the development sample, which favours what judges fail and would hide their false passes.
 with looked_at as (
     select revision, arg_max_null(label, part) as label, max(labelled_at) as labelled_at
     from annotations
@@ -13,6 +14,7 @@ with looked_at as (
     from labels
     semi join (select item from arrivals where arrived_in > $after) using (item)
     where criterion = $criterion and claim is null
+        and not (sampled and item in (select item from population where split = 'development'))
 ),
 
 recent as (

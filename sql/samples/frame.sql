@@ -24,6 +24,7 @@ bands as (
 
 select
     population.item,
+    population.revision,
     uniform($seed, 'sample', population.item) as draw,
     coalesce(design.rate, 0) as rate,
     coalesce(design.stratum, concat_ws(

@@ -5,9 +5,9 @@ import pyarrow as pa
 from requal.commands.compare.layout import Layout
 from requal.errors import InputError, quoted
 from requal.ingest.words import constant, filled_out
-from requal.measures.evidence import Evidence, Subject, outcome_rows
+from requal.measures.evidence import Evidence, Subject
 from requal.readers.tables import ROW
-from requal.scale import Scale
+from requal.scale import Scale, outcome_rows
 from requal.store.database import Database
 
 MAX_SUBJECTS = 500
