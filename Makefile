@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-quick lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model check-workflows bench probe-simulation score-simulation grant-simulation rate-simulation pin
+.PHONY: demo test test-quick docs lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model check-workflows bench probe-simulation score-simulation grant-simulation rate-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -18,6 +18,10 @@ QUICK := tests/measuring tests/readers tests/test_config.py tests/pipeline/test_
 	$(addprefix tests/judges/test_,logprobs.py parsing.py prompts.py reasoning_marks.py versions.py)
 test-quick: $(READY)
 	$(BIN)/pytest -n 2 --dist loadfile -q $(QUICK)
+
+# Rewrites what is generated in the manual: the commands' output, the reference, the lineage and the README's picture.
+docs: $(READY)
+	REWRITE_DOCS=1 $(BIN)/pytest -q tests/test_manual.py $(if $(PAGES),-k "$(subst $() , or ,$(strip $(PAGES)))")
 
 # mypy and import-linter do not follow package-dir, so they check a copy laid out as the installed package.
 lint: $(READY)

@@ -11,9 +11,11 @@ import pytest
 from requal import Packet
 from requal.data.demo import judges
 from requal.data.demo.replies import replies
-from support.manual import PAGES, ROOT, blocks, commands, shown
+from support.manual import PAGES, ROOT, blocks, commands, keep_current, read, shown
 from support.monitoring import edit
 from support.projects import command, make_project, read_csv, sums, write_csv
+from support.reader import Reader
+from support.shown_output import holds, renewed
 
 FROM_SCRATCH = ["README.md", "docs/first-audit.md", "docs/labelling.md"]
 AFTER_A_RUN = [page for page in PAGES if shown(page) and page not in FROM_SCRATCH]
@@ -105,7 +107,7 @@ def write_results():
     write_csv(Path("results.csv"), [row | {"model": row["system"]} for row in judged])
 
 
-@pytest.mark.parametrize("page", FROM_SCRATCH)
+@pytest.mark.parametrize("page", [page for page in FROM_SCRATCH if page in PAGES and shown(page)])
 def test_a_page_that_starts_from_nothing(tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
     write_results()
@@ -137,11 +139,46 @@ def audited(tmp_path_factory):
 @pytest.mark.parametrize("page", AFTER_A_RUN)
 def test_a_page_that_starts_from_an_audit(audited, tmp_path, monkeypatch, page):
     # Each example stands alone: one revokes the role that the next one asks for.
-    for number, lines in enumerate(filter(None, map(commands, blocks(page)))):
+    for number, lines in enumerate(filter(None, (commands(b) for b in blocks(page) if b.lstrip()[:2] != "$ "))):
         monkeypatch.chdir(shutil.copytree(audited, tmp_path / str(number)))
         if page == "docs/remote.md":
             edit(Path("requal.yaml"), lambda config: config.update(remote="../remote"))
         follow(lines, monkeypatch)
+
+
+@pytest.fixture(scope="module")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("starts")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
+def test_a_page_shows_what_its_commands_print(scratch, tmp_path, page):
+    with Reader(scratch, tmp_path) as reader:
+        keep_current(page, reader.follow(read(page)))
+
+
+@pytest.mark.parametrize(
+    ("shown", "printed", "expected"),
+    [
+        (["Granted until 2026-01-02 (run 00001-0a1b2c3d)."], "Granted\nuntil 2027-03-04 (run 00001-99ffee00).", None),
+        (["first", "...", "last"], "first\nmiddle\nlast", None),
+        ([], "one\ntwo\n", ["one", "two"]),
+        (["mini passes 12% of failures"], "mini passes 13% of failures", ["mini passes 13% of failures"]),
+        (["rate 0.123456789"], "rate 0.123456788", ["rate 0.123456788"]),
+        (["Granted."], "Granted.\nBut not in tr.", ["Granted.", "But not in tr."]),
+        (["...", "It made 5 calls", "..."], "Drew it\nIt made 6 calls\nDone", ["...", "It made 6 calls", "..."]),
+        (["...", "5 calls", "..."], "It made\n15 calls\nDone", ["...", "15 calls", "..."]),
+    ],
+)
+def test_shown_output_is_renewed_only_when_it_is_wrong(shown, printed, expected):
+    assert holds(shown, printed) == (expected is None)
+    assert renewed(shown, printed) == (expected or shown)
+
+
+@pytest.mark.parametrize("session", ["$ requal status\n", "$ requal status\n$ echo $?\n0\n", "$ requal --help\n...\n"])
+def test_a_page_cannot_hide_a_failure_or_all_the_output(scratch, tmp_path, session):
+    with Reader(scratch, tmp_path) as reader, pytest.raises(AssertionError, match=r"exits 2|Show some"):
+        reader.follow(f"```console\n{session}```\n")
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -1,0 +1,55 @@
+"""What a page of the manual may start from (`start: NAME`), and what its people do off the page (`do: NAME WORDS`).
+
+A start fills a folder. An act is given the `Reader`, whose `patch` and `enter_context` last to the end of the page.
+"""
+
+import json
+from pathlib import Path
+
+from requal import Packet
+from requal.data.demo import judges
+from requal.data.demo.replies import replies
+from support.manual import ROOT
+from support.projects import command, make_project, read_csv, sums, write_csv
+
+
+def clone(folder):
+    (folder / "examples").symlink_to(ROOT / "examples")
+
+
+def results(folder):
+    """A table of labels and two judges' verdicts."""
+    judged = [row | {"human": row["label"], "mini": "pass", "strong": row["label"]} for row in replies(60)]
+    write_csv(folder / "results.csv", [row | {"model": row["system"]} for row in judged])
+
+
+def audited(folder):
+    """A project after a run in which the judges `mini` and `strong` earned every role, and two versions to score."""
+    make_project(
+        folder,
+        sums(600),
+        source={"slices": ["language"]},
+        rubric={"name": "sums", "criteria": [{"id": "grounded", "question": "Is the sum right?"}]},
+        judges=[{"name": name, "type": "python", "function": "judges:adder"} for name in ("mini", "strong")],
+        splits={"qualification": 0.9, "acceptance": 0.1},
+    )
+    good = [row for row in sums(90, start=1000) if row["label"] == "pass"]
+    (folder / "new.jsonl").write_text("\n".join(map(json.dumps, good)))
+    worse = [row | {"output": "It is 7."} for row in good[:30]] + good[30:]
+    (folder / "old.jsonl").write_text("\n".join(map(json.dumps, worse)))
+    assert command("run", "--project", folder).exit_code == 0
+
+
+def label(reader, file, always=None):
+    """Write `file` as the answers to the packet of that name: by the ledger, unless `always` is the one answer."""
+    rows = read_csv(Path("packets") / f"{Path(file).name.partition('.')[0]}.csv")
+    for row in rows:
+        row["label"] = always or judges.ledger(Packet(None, output=row["output"], context=row["context"])).label
+    if file.endswith(".json"):
+        Path(file).write_text(json.dumps([{key: row[key] for key in ("packet_id", "label")} for row in rows]))
+    else:
+        write_csv(Path(file), rows)
+
+
+STARTS = {"empty": lambda folder: None, "clone": clone, "results": results, "audited": audited}
+ACTS = {"label": label}
