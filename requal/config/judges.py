@@ -1,14 +1,24 @@
 """The judges of a project, by type."""
 
 import re
+from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, JsonValue, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    JsonValue,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
 from requal.config.base import Name, Section, Share, Text, Texts
 
 FunctionName = Annotated[str, Field(pattern=r"^\w+(\.\w+)*:\w+$")]
 PERSON = "person"
+MAX_EXAMPLES = 100
 
 
 class Band(Section):
@@ -69,8 +79,11 @@ class BaseJudge(Section):
     """The judge's own words for the labels."""
     version: Text = ""
     """Change it when the judge changes in a way that requal cannot see."""
-    examples: int = Field(default=0, ge=0, le=100)
-    """How many labelled items of the development split to show in a model's prompt."""
+    examples: int | tuple[Text, ...] = 0
+    """Labelled items of the development split to show in a model's prompt: how many, or a list of their ids.
+
+    Where systems share ids, write `ID/SYSTEM`.
+    """
     thresholds: Band | Literal["auto"] | None = None
     """Decide by score. `auto` chooses the band of least expected cost on the development split."""
 
@@ -78,6 +91,19 @@ class BaseJudge(Section):
     def member_names(self) -> tuple[str, ...]:
         """The judges that it consults."""
         return ()
+
+    @property
+    def example_count(self) -> int:
+        return self.examples if isinstance(self.examples, int) else len(self.examples)
+
+    @field_validator("examples", mode="wrap")
+    @classmethod
+    def _count_or_ids(cls, value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+        with suppress(ValidationError):
+            examples = validate(value)
+            if 0 <= (examples if isinstance(examples, int) else len(examples)) <= MAX_EXAMPLES:
+                return examples or 0
+        raise ValueError(f"write a number up to {MAX_EXAMPLES}, or a list of that many ids at most")
 
     @field_validator("thresholds", mode="before")
     @classmethod
@@ -116,6 +142,23 @@ class CalledJudge(BaseJudge):
     timeout: float = Field(default=300, gt=0)
     """Seconds that one call may take."""
     price: Price | None = None
+    guidance: dict[Name, Texts] | Texts = ()
+    """Instructions for this judge alone: a text, a list of them, or either under the id of each criterion.
+
+    Labellers never see them, so a change leaves the labels as they are. It makes a new version of the judge.
+    """
+
+    def guidance_on(self, criterion: str) -> tuple[str, ...]:
+        given = self.guidance.get(criterion, ()) if isinstance(self.guidance, dict) else self.guidance
+        return tuple(text.strip() for text in given if text.strip())
+
+    @field_validator("guidance", mode="wrap")
+    @classmethod
+    def _texts(cls, value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return validate(() if value is None else value)
+        except ValidationError:
+            raise ValueError("write a text or a list of texts, with quotes around any that holds a colon") from None
 
 
 class PythonJudge(CalledJudge):

@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Iterable
+from copy import copy
 from pathlib import Path
 
-from requal.config.judges import ColumnJudge, Judge
+from requal.config.judges import CalledJudge, ColumnJudge, Judge
 from requal.config.ladder import check_ladder
 from requal.config.rubric import Criterion, Rubric
 from requal.config.settings import Settings
@@ -62,6 +63,13 @@ class Project:
             raise self.error(("judges",), f"there is no judge {quoted(name)}.", suggest(name, self.judges))
         return self.judges[name]
 
+    def with_judge(self, judge: Judge) -> "Project":
+        """The project as it would be with one more judge, or with that one in place of its namesake."""
+        changed = copy(self)
+        changed.judges = self.judges | {judge.name: judge}
+        changed.settings = self.settings.model_copy(update={"judges": tuple(changed.judges.values())})
+        return changed
+
     def criterion(self, name: str | None) -> Criterion:
         """The criterion of that name. With only one in the project, the name may be left out."""
         if name is None and len(self.criteria) > 1:
@@ -110,6 +118,9 @@ class Project:
         for i, judge in enumerate(settings.judges):
             for name in self._criterion_names(judge):
                 self._expect(("judges", i), "criterion", name, self.criteria)
+            if isinstance(judge, CalledJudge) and isinstance(judge.guidance, dict):
+                for name in judge.guidance:
+                    self._expect(("judges", i, "guidance"), "criterion", name, self._criterion_names(judge))
             one_column = isinstance(judge, ColumnJudge) and isinstance(judge.column, str)
             if one_column and len(self.criteria_of(judge)) > 1:
                 cause = f"one column cannot hold the verdicts of {quoted(judge.name)} on several criteria."

@@ -4,6 +4,7 @@ import logging
 
 from requal.config.judges import Judge
 from requal.config.rubric import Criterion, Example
+from requal.errors import quoted
 from requal.grading.grading import Grading
 from requal.judges.versions import consulted
 from requal.store.workspace import Workspace
@@ -14,10 +15,10 @@ def freeze(grading: Grading) -> None:
     space = grading.space
     for judge in space.project.judges.values():
         for criterion in space.project.criteria_of(judge):
-            wanted, frozen = judge.examples, space.lock.frozen_for(judge.name, criterion.id)
-            holds = frozen.criterion_version == criterion.version and len(frozen.examples) == wanted
-            if (wanted or frozen.examples) and not holds:
-                space.lock.freeze(judge.name, criterion.id, **_examples(space, criterion, wanted))
+            frozen = space.lock.frozen_for(judge.name, criterion.id)
+            held = frozen.criterion_version, len(frozen.examples), frozen.example_names
+            if (judge.examples or frozen.examples) and held != (criterion.version, judge.example_count, _names(judge)):
+                space.lock.freeze(judge.name, criterion.id, **chosen_examples(space, judge, criterion))
                 space.save_lock()
                 grading.rebuild_engine()
 
@@ -28,11 +29,16 @@ def shown_examples(space: Workspace, judge: Judge) -> list[str]:
     return [revision for each in frozen for part in each.values() for revision in part.example_revisions]
 
 
-def _examples(space: Workspace, criterion: Criterion, wanted: int) -> dict[str, object]:
-    rows = space.db.rows(
-        "judgments/prompt_examples", criterion=criterion.id, most=wanted, seed=space.project.settings.seed
-    )
-    if len(rows) < wanted:
+def chosen_examples(space: Workspace, judge: Judge, criterion: Criterion) -> dict[str, object]:
+    """What to freeze for the judge's `examples`."""
+    wanted, names, seed = judge.example_count, _names(judge), space.project.settings.seed
+    rows = space.db.rows("judgments/prompt_examples", criterion=criterion.id, most=wanted, names=list(names), seed=seed)
+    if missing := [name for name in names if name not in {row["name"] for row in rows}]:
+        logging.getLogger("requal").warning(
+            "%s leaves out the example %s: no item of the development split has that id and a label on %s.",
+            *(quoted(judge.name), quoted(missing[0]), criterion.id),
+        )
+    elif len(rows) < wanted:
         short = f"A judge asks for {wanted} examples of {criterion.id}, and the development split has {len(rows)}."
         logging.getLogger("requal").warning('%s "requal sample --split development" draws more to label.', short)
     contents = space.contents(row["revision"] for row in rows)
@@ -50,4 +56,13 @@ def _examples(space: Workspace, criterion: Criterion, wanted: int) -> dict[str, 
         for content in [contents[row["revision"]].only(criterion.fields)]
     ]
     revisions = tuple(row["revision"] for row in rows)
-    return {"criterion_version": criterion.version, "examples": tuple(examples), "example_revisions": revisions}
+    return {
+        "criterion_version": criterion.version,
+        "examples": tuple(examples),
+        "example_revisions": revisions,
+        "example_names": names,
+    }
+
+
+def _names(judge: Judge) -> tuple[str, ...]:
+    return () if isinstance(judge.examples, int) else judge.examples

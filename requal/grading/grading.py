@@ -15,6 +15,7 @@ from requal.grading.rereading import Rereading
 from requal.grading.seal import keeping_sealed
 from requal.ingest.items import Ingest
 from requal.ingest.recorded import PARTS, Reading, readings
+from requal.judges.calls.budget import Allowance
 from requal.judges.engine import Engine
 from requal.judges.jobs import Job, Judgment
 from requal.judges.remote import ShardRunner
@@ -43,9 +44,12 @@ class Shard:
 class Grading:
     """Has the project's judges grade items, and stores what they say. It needs the labels resolved."""
 
-    def __init__(self, space: Workspace, ingest: Ingest, *, only_models: Collection[str] = ()) -> None:
+    def __init__(
+        self, space: Workspace, ingest: Ingest, *, only_models: Collection[str] = (), allowance: Allowance | None = None
+    ) -> None:
         """With `only_models`, a cached reply from any other model is asked for again."""
         self.space, self._ingest, self._only_models = space, ingest, only_models
+        self.allowance = allowance
         self.progress = ProgressLog()
         self.calls = Calls()
         self.served_models: dict[tuple[str, str], set[str]] = {}
@@ -71,7 +75,7 @@ class Grading:
         """Fix each judge's version. Call it again after freezing examples or thresholds."""
         space, project = self.space, self.space.project
         self._engines.close()
-        engine = self._new_engine(on_progress=self.progress, served_models=self._only_models)
+        engine = self._new_engine(on_progress=self.progress, served_models=self._only_models, allowance=self.allowance)
         self.engine = self._engines.enter_context(engine)
         self.versions = judge_versions(project, space.lock)
         rows = [{"judge": j, "criterion": c, "judge_version": version} for (j, c), version in self.versions.items()]

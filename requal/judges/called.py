@@ -38,6 +38,7 @@ class CalledGrader(Grader):
         super().__init__(project, judge, lock)
         self._broker = broker
         self._groups = {c.id: asked_with(project, judge, c) for c in project.criteria_of(judge)}
+        self.guidance = {name: judge.guidance_on(name) for name in self._groups}
         self._grades_together = any(len(group) > 1 for group in self._groups.values())
 
     @abstractmethod
@@ -103,9 +104,10 @@ class CalledGrader(Grader):
 
     def _ballots(self, question: JudgeQuestion, group: CriterionGroup) -> Iterator[tuple[Call, Packet, str | None]]:
         job, is_pair = question.job, group[0].design == "pairwise"
+        guidance = self.guidance.get(group[0].id, ())
         for ballot in range(self.judge.votes):
             order = pair_order(job, self.project.settings.seed, ballot) if is_pair else None
-            packet = Packet.of(job.content, group[0], question.claim, order)
+            packet = Packet.of(job.content, group[0], question.claim, order, guidance)
             yield self.call(group, packet, (job.trial, ballot)), packet, order
 
     def _read(

@@ -7,13 +7,15 @@ from contextlib import closing, nullcontext
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from requal.config.judges import CascadeJudge, ColumnJudge, Judge, PanelJudge, PythonJudge
 from requal.config.project import Project
 from requal.errors import InputError, Interrupted, quoted
 from requal.judges.calls.broker import Broker, CallCounts
+from requal.judges.calls.budget import Allowance
 from requal.judges.calls.cache import CACHE_NAME, CacheReader
+from requal.judges.calls.call import Reply, Undelivered
 from requal.judges.composite import CascadeGrader, PanelGrader, RecordedGrader
 from requal.judges.grader import Grader, Recorded
 from requal.judges.items import ItemGrader
@@ -27,6 +29,10 @@ from requal.judges.user_code import prints_to_stderr
 from requal.judges.versions import consulted
 from requal.judges.watch import Watch
 from requal.records.lock import LockFile
+
+if TYPE_CHECKING:
+    from requal.judges.calls.protocols.base import Prompt
+    from requal.judges.model import ModelGrader
 
 __all__ = ["CallEstimate", "Engine", "Progress"]
 
@@ -56,6 +62,7 @@ class Engine:
         remote: ShardRunner | None = None,
         served_models: Collection[str] = (),
         cached_only: bool = False,
+        allowance: Allowance | None = None,
     ) -> None:
         self._project, self._lock = project, lock.model_copy(deep=True)
         self._on_progress, self._recorded, self._remote = on_progress, recorded, remote
@@ -65,6 +72,7 @@ class Engine:
             now,
             served_models=served_models,
             cached_only=cached_only,
+            allowance=allowance,
         )
         self._watch = Watch(project, self._lock)
         self._graders: dict[str, Grader] = {}
@@ -139,6 +147,15 @@ class Engine:
             self._pumps.discard(pump)
             outbox.add(pump.drain())
             outbox.flush()
+
+    def write(self, judge_name: str, prompt: "Prompt") -> Reply:
+        """Ask the model behind a model judge for a text, through the same cache, limits and budget as its verdicts."""
+        call = cast("ModelGrader", self._item_grader(judge_name).grader).writing_call(prompt)
+        try:
+            return on_loop(self._broker.fetch(call))
+        except Undelivered as error:
+            fix = "Run again when the server is back. No call will be repeated."
+            raise Interrupted(f"{quoted(judge_name)} gets no answer from its server.\n{fix}", f"{error}.") from None
 
     def _batches(self, judge: Judge, jobs: Iterable[Job]) -> Iterator[list[JobWithVerdicts]]:
         columns = {member.name for member in consulted(self._project, judge) if isinstance(member, ColumnJudge)}

@@ -17,6 +17,7 @@ from requal.judges.calls.caller import ModelCaller
 from requal.judges.calls.controls import Controls
 from requal.judges.calls.delivery import Delivery
 from requal.judges.calls.endpoint import Endpoint
+from requal.judges.calls.protocols.base import Prompt
 from requal.judges.packet import Packet
 from requal.judges.parsing.replies import said_in
 from requal.judges.prompts import RubricPrompt
@@ -73,15 +74,22 @@ class ModelGrader(CalledGrader):
             _ = self._endpoint.secrets
 
     def call(self, group: CriterionGroup, packet: Packet, repeat: tuple[int, int]) -> Call:
+        return self._call(self._prompt(group).render(packet), repeat, _TOKENS_PER_VERDICT * len(group))
+
+    def writing_call(self, prompt: Prompt) -> Call:
+        """A call that asks its model for a text, and grades nothing."""
+        return self._call(prompt, (0, 0), self._endpoint.bodies.cap)
+
+    def _call(self, prompt: Prompt, repeat: tuple[int, int], expected_tokens: int) -> Call:
         bodies = self._endpoint.bodies
-        request = bodies.request(self._prompt(group).render(packet))
+        request = bodies.request(prompt)
         return Call(
             call_key(self._receiver, repeat, request.plain),
             request,
             self._endpoint,
             self.judge.price,
             input_tokens=len(request.plain) // _BYTES_PER_TOKEN,
-            output_tokens=min(bodies.cap, _TOKENS_PER_VERDICT * len(group)),
+            output_tokens=min(bodies.cap, expected_tokens),
             max_output_tokens=bodies.cap,
             caller=self._caller,
         )
@@ -127,7 +135,8 @@ class ModelGrader(CalledGrader):
             c.id: self.lock.frozen_for(self.judge.name, c.id).examples if self.judge.examples else () for c in group
         }
         examples = {criterion.id: (*criterion.examples, *frozen[criterion.id]) for criterion in group}
-        prompt = TemplatePrompt(self._template, group, examples) if self._template else RubricPrompt(group, examples)
+        parts = group, examples, self.guidance
+        prompt = TemplatePrompt(self._template, *parts) if self._template else RubricPrompt(*parts)
         if len(self._prompts) >= _PROMPTS_KEPT:
             self._prompts.clear()
         self._prompts[key] = prompt

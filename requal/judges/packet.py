@@ -16,12 +16,16 @@ class PacketCriterion(str):
     labels: Mapping[str, str]
     """Each label that may be given, with its meaning."""
     rules: tuple[str, ...]
+    guidance: tuple[str, ...] = ()
+    """The judge's own instructions, from requal.yaml."""
 
     @classmethod
-    def of(cls, criterion: Criterion) -> Self:
+    def of(cls, criterion: Criterion, guidance: tuple[str, ...] = ()) -> Self:
         shown = cls(criterion.id)
         shown.id, shown.question, shown.rules = criterion.id, criterion.question, criterion.rules
         shown.labels = {spoken(outcome): meaning for outcome, meaning in criterion.meanings.items()}
+        if guidance:  # A function's calls are cached under these attributes, so one that is not used stays out.
+            shown.guidance = guidance
         return shown
 
 
@@ -47,14 +51,21 @@ class Packet:
     """For a claim-level criterion, the one claim to grade."""
 
     @classmethod
-    def of(cls, content: Content, criterion: Criterion, claim: Claim | None = None, order: str | None = None) -> Self:
+    def of(
+        cls,
+        content: Content,
+        criterion: Criterion,
+        claim: Claim | None = None,
+        order: str | None = None,
+        guidance: tuple[str, ...] = (),
+    ) -> Self:
         seen = content.only(criterion.fields)
         outputs: tuple[str, ...] = ()
         if criterion.design == "pairwise" and seen.output_b is not None:
             outputs = (seen.output_b, seen.output) if order == "BA" else (seen.output, seen.output_b)
         output = outputs[0] if outputs else seen.output
         claims = (claim,) if claim else seen.claims
-        shown = PacketCriterion.of(criterion)
+        shown = PacketCriterion.of(criterion, guidance)
         return cls(shown, seen.input, output, outputs, seen.context, seen.references, seen.messages, claims, claim)
 
     @property

@@ -12,6 +12,8 @@ from requal.judges.packet import Packet, PacketCriterion, spoken
 
 Examples = Mapping[str, Sequence[Example]]
 """By criterion."""
+Guidance = Mapping[str, tuple[str, ...]]
+"""A judge's own instructions, by criterion."""
 
 _OPENING = (
     "You are a grader. Apply the rubric below to the item in the last message.\n"
@@ -39,9 +41,10 @@ _TEXTS = {"type": "array", "items": {"type": "string"}}
 class RubricPrompt:
     """All but the item is the same in every call, so providers can cache it."""
 
-    def __init__(self, group: Sequence[Criterion], examples: Examples) -> None:
+    def __init__(self, group: Sequence[Criterion], examples: Examples, guidance: Guidance) -> None:
         self._group = group
-        self._system = "\n\n".join((_OPENING, *map(rubric_text, group), _reply_format(group)))
+        sections = (_OPENING, *map(rubric_text, group), guidance_text(group, guidance), _reply_format(group))
+        self._system = "\n\n".join(filter(None, sections))
         schemas = {criterion.id: _object({k: kind for k, (kind, _) in _keys(criterion).items()}) for criterion in group}
         self._schema = _object(schemas) if len(group) > 1 else schemas[group[0].id]
         self._worked = [turn for c in group for example in examples[c.id] for turn in self._example(c, example)]
@@ -77,6 +80,14 @@ def rubric_text(criterion: Criterion) -> str:
     lines += [f"- {label}: {meaning}".removesuffix(": ") for label, meaning in _meanings(criterion).items()]
     lines += ["Rules:", *(f"- {rule}" for rule in criterion.rules)] if criterion.rules else []
     return "\n".join(filter(None, lines))
+
+
+def guidance_text(group: Sequence[Criterion], guidance: Guidance) -> str:
+    return "\n\n".join(
+        "\n".join((f"Guidance on {criterion.id}:", *(f"- {text}" for text in guidance[criterion.id])))
+        for criterion in group
+        if guidance.get(criterion.id)
+    )
 
 
 def delimiter(packet: Packet) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,21 @@ from requal.config.rubric import Criterion
 from requal.errors import InputError, quoted, suggest
 from requal.judges.calls.protocols.base import Prompt
 from requal.judges.packet import Packet, PacketCriterion
-from requal.judges.prompts import Examples, delimiter, example_label, example_packet, item_text, rubric_text
+from requal.judges.prompts import (
+    Examples,
+    Guidance,
+    delimiter,
+    example_label,
+    example_packet,
+    guidance_text,
+    item_text,
+    rubric_text,
+)
 from requal.judges.user_code import describe
 
 _PACKET_NAMES = ("input", "output", "outputs", "context", "reference", "references", "messages", "claims")
 _GRADED_NAMES = {"output", "outputs", "output_a", "output_b", "messages", "claim", "claims", "item"}
-_NAMES = {*_PACKET_NAMES, *_GRADED_NAMES, "criterion", "criteria", "rubric", "examples", "delimiter"}
+_NAMES = {*_PACKET_NAMES, *_GRADED_NAMES, "criterion", "criteria", "rubric", "examples", "guidance", "delimiter"}
 
 
 class Template:
@@ -54,7 +64,7 @@ class Template:
 
 
 class TemplatePrompt:
-    def __init__(self, template: Template, group: Sequence[Criterion], examples: Examples) -> None:
+    def __init__(self, template: Template, group: Sequence[Criterion], examples: Examples, guidance: Guidance) -> None:
         self._template, self._group = template, group
         worked = [
             _variables(example_packet(example, criterion))
@@ -62,12 +72,16 @@ class TemplatePrompt:
             for criterion in group
             for example in examples[criterion.id]
         ]
-        criteria = [PacketCriterion.of(criterion) for criterion in group]
+        criteria = [PacketCriterion.of(criterion, guidance.get(criterion.id, ())) for criterion in group]
+        self._guidance = guidance_text(group, guidance)
         self._constants = {"criteria": criteria, "rubric": "\n\n".join(map(rubric_text, group)), "examples": worked}
 
     def render(self, packet: Packet) -> Prompt:
         delimited = {"item": item_text(packet, self._group[0]), "delimiter": delimiter(packet)}
-        return self._template.render(self._constants | _variables(packet) | delimited)
+        prompt = self._template.render(self._constants | _variables(packet) | delimited | {"guidance": self._guidance})
+        if not self._guidance or "guidance" in self._template.names:
+            return prompt
+        return replace(prompt, system="\n\n".join(filter(None, (prompt.system, self._guidance))))
 
 
 def _variables(packet: Packet) -> dict[str, Any]:

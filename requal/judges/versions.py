@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from requal.config.judges import ColumnJudge, Judge, ModelJudge, PythonJudge
+from requal.config.judges import CalledJudge, ColumnJudge, Judge, ModelJudge, PythonJudge
 from requal.config.project import Project
 from requal.config.rubric import Criterion
 from requal.hashing import digest
@@ -16,7 +16,7 @@ from requal.records.lock import LockFile
 PROMPT_FORMAT = 1
 
 _NOT_THE_JUDGE = {
-    *("name", "criteria", "family", "price", "api_key_env", "headers", "prompt", "members", "packages"),
+    *("name", "criteria", "family", "price", "api_key_env", "headers", "prompt", "members", "packages", "guidance"),
     *("scheduler", "shard", "concurrency", "timeout", "retries", "requests_per_minute", "tokens_per_minute"),
 }
 _NOT_THE_QUESTION = {"rewordings", "skip_probes", "extra_probes", "labels_from"}
@@ -58,6 +58,10 @@ def _own_parts(project: Project, judge: Judge, criterion: Criterion, lock: LockF
         parts["source_values"] = sorted({digest(s.values) for s in project.settings.sources if s.values})
     elif criterion.verify and criterion.verify.function:
         parts["verifier"] = code_digest(project, criterion.verify.function)
+    if isinstance(judge, CalledJudge):
+        parts["guidance"] = {
+            c.id: texts for c in asked_with(project, judge, criterion) if (texts := judge.guidance_on(c.id))
+        }
     if isinstance(judge, PythonJudge):
         parts["packages"] = package_versions(project, judge)
     if isinstance(judge, ModelJudge):

@@ -36,6 +36,8 @@ class Frozen(BaseModel):
     criterion_version: str = ""
     examples: tuple[Example, ...] = ()
     example_revisions: tuple[str, ...] = ()
+    example_names: tuple[str, ...] = ()
+    """As the config lists them, if it does."""
     thresholds: dict[str, Thresholds] = {}
     """Under `default`, and under `high_risk` if the project has that slice."""
     thresholds_basis: str = ""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from requal.config.settings import Budget
 from requal.judges.calls.backlog import NOTHING
-from requal.judges.calls.budget import Account
+from requal.judges.calls.budget import Account, Allowance
 from requal.judges.calls.cache import Cache, CacheReader
 from requal.judges.calls.call import Call, Reply, Sender, Undelivered
 from requal.judges.calls.limits import Turnstile
@@ -36,9 +36,10 @@ class Broker:
         *,
         served_models: Collection[str] = (),
         cached_only: bool = False,
+        allowance: Allowance | None = None,
     ) -> None:
         self.tally = CallCounts()
-        self._path, self._budget = path, budget
+        self._path, self._budget, self._allowance = path, budget, allowance
         self._served_models, self._cached_only = frozenset(served_models), cached_only
         self._day = (now.astimezone(UTC) if now.tzinfo else now).date().isoformat()
         self._flights: dict[bytes, asyncio.Event | None] = {}
@@ -51,7 +52,7 @@ class Broker:
 
     @cached_property
     def _account(self) -> Account:
-        return Account(self._cache, self._budget, self._day)
+        return Account(self._cache, self._budget, self._day, self._allowance)
 
     async def fetch(self, call: Call) -> Reply:
         """The call's reply, from the cache if one there still stands."""

@@ -9,11 +9,31 @@ from requal.judges.calls.cache import Cache
 from requal.judges.calls.call import Call
 
 
+class OutOfCalls(Interrupted):
+    """A command has made all the calls that it was allowed."""
+
+
+class Allowance:
+    """One command's limit on new calls, which its engines share. The day's budget holds as well."""
+
+    def __init__(self, most: int) -> None:
+        self.most = self.left = most
+
+    def take(self) -> None:
+        if self.left <= 0:
+            fix = "Run again to go on, or raise --max-calls. No call will be repeated."
+            raise OutOfCalls(f"the limit of {self.most:,} calls is reached.\n{fix}")
+        self.left -= 1
+
+    def give_back(self) -> None:
+        self.left += 1
+
+
 class Account:
     """One day's spending."""
 
-    def __init__(self, cache: Cache, budget: Budget, day: str) -> None:
-        self._cache, self._day = cache, day
+    def __init__(self, cache: Cache, budget: Budget, day: str, allowance: Allowance | None = None) -> None:
+        self._cache, self._day, self._allowance = cache, day, allowance
         self._limits = {"calls": budget.calls, "tokens": budget.tokens, "money": budget.money}
         self._limited = any(limit is not None for limit in self._limits.values())
         self._holds = 0
@@ -21,6 +41,8 @@ class Account:
 
     async def hold(self, call: Call) -> Amount:
         """Set aside the most that the call can use, so that calls under way together cannot overspend."""
+        if self._allowance:
+            self._allowance.take()
         if not self._limited:
             return NOTHING
         cost = call.price.of(call.input_tokens, call.max_output_tokens) if call.price else 0.0
@@ -40,6 +62,8 @@ class Account:
             await self._settled.wait()
 
     def settle(self, held: Amount, used: Amount) -> None:
+        if self._allowance and used is NOTHING:
+            self._allowance.give_back()
         if not self._limited:
             self._cache.spend_later(self._day, used)
             return
