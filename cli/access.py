@@ -48,12 +48,16 @@ def sql(query: str, project: Path, acceptance: bool, as_json: bool) -> None:
 @click.argument("views", nargs=-1, metavar="[VIEW]...")
 @options.project
 @click.option("--out", type=click.Path(path_type=Path), help="A folder, or a file for one view. Default: exports/.")
-@click.option("--format", type=click.Choice(["csv", "xlsx", "parquet"]), help="Default: as the file is named, or csv.")
+@click.option(
+    "--format", type=click.Choice(["csv", "xlsx", "parquet"]), help="The format. Default: the file's extension, or csv."
+)
 @acceptance
 @click.option("--force", is_flag=True, help="Replace files that exist.")
 @options.as_json
 def export(project: Path, as_json: bool, **choices: Any) -> None:
-    """Write views as CSV, xlsx or Parquet. Default: all but the histories.
+    """Write the project's tables as CSV, xlsx or Parquet.
+
+    Without a VIEW, it writes all but the histories.
 
     \b
     requal export --format parquet

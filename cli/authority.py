@@ -13,29 +13,35 @@ from requal.wording import counted, slice_name
 if TYPE_CHECKING:
     from requal.commands.status import Status
 
-judge = click.option("--judge", required=True, metavar="NAME")
-criterion = click.option("--criterion", metavar="ID", help="May be left out if the judge grades only one.")
+criterion = click.option("--criterion", metavar="ID", help="The criterion. Needed if the judge grades several.")
 part = click.option(
-    "--slice", multiple=True, callback=options.pairs, metavar="NAME=VALUE", help="Repeat it for a joint slice."
+    "--slice",
+    multiple=True,
+    callback=options.pairs,
+    metavar="NAME=VALUE",
+    help="One slice, such as language=tr, in place of all items. Repeat it to name a joint slice.",
 )
 
 
 def signed(command: Callable[..., None]) -> Callable[..., None]:
-    command = click.option("--reason", required=True, metavar="TEXT", help="Why, for the record.")(command)
-    return click.option("--by", required=True, metavar="NAME", help="Who, for the record.")(command)
+    command = click.option("--reason", required=True, metavar="TEXT", help="Why. It is kept in the record.")(command)
+    return click.option("--by", required=True, metavar="NAME", help="Who decides this. It is kept in the record.")(
+        command
+    )
 
 
 @click.command()
 @options.project
-@judge
+@options.judge
 @criterion
-@click.option("--role", required=True, type=click.Choice(options.ROLES))
+@click.option("--role", required=True, type=click.Choice(options.ROLES), help="The role that the judge must hold.")
 @part
 @click.option("--allow-synthetic", is_flag=True, help="Accept a grant that was made on synthetic data.")
 @options.as_json
 def gate(project: Path, as_json: bool, **asked: Any) -> None:
-    """For CI: exit 0 under a live grant, 1 if refused, 3 if the evidence is inconclusive.
+    """Ask whether a judge may be used for a role, as a step in CI.
 
+    It exits 0 if the judge holds a grant, 1 if it is refused, and 3 if there is too little evidence to say.
     It needs only the config and requal.lock.
 
     \b
@@ -54,23 +60,29 @@ def gate(project: Path, as_json: bool, **asked: Any) -> None:
 
 @click.command()
 @options.project
-@click.option("--judge", metavar="NAME", help="Only this one.")
+@click.option("--judge", metavar="NAME", help="Show only this judge.")
 @options.as_json
 def status(project: Path, judge: str | None, as_json: bool) -> None:
-    """Each judge's role on each criterion and slice, its expiry, and what holds it back."""
+    """Show the role that each judge holds, when it expires, and what holds the judge back."""
     _print_status(requal.status(project, judge=judge), as_json)
 
 
 @click.command()
 @options.project
-@judge
+@options.judge
 @criterion
-@click.option("--role", type=click.Choice(options.ROLES[1:]), default="release_blocking", show_default=True)
+@click.option(
+    "--role",
+    type=click.Choice(options.ROLES[1:]),
+    default="release_blocking",
+    show_default=True,
+    help="The role to approve.",
+)
 @part
 @signed
 @options.as_json
 def approve(project: Path, as_json: bool, **asked: Any) -> None:
-    """Approve a grant that waits for it, or lift a revocation. The evidence must support the role.
+    """Approve a judge for blocking releases, or lift a revocation. The evidence must support the role.
 
     \b
     requal approve --judge strong --by ada --reason "read the 12 disagreements"
@@ -80,14 +92,19 @@ def approve(project: Path, as_json: bool, **asked: Any) -> None:
 
 @click.command()
 @options.project
-@judge
-@click.option("--criterion", metavar="ID", help="Default: all that it grades.")
-@click.option("--role", type=click.Choice(options.ROLES[1:]), default="diagnostic", help="The lowest. Default: all.")
+@options.judge
+@click.option("--criterion", metavar="ID", help="The criterion. Default: all that the judge grades.")
+@click.option(
+    "--role",
+    type=click.Choice(options.ROLES[1:]),
+    default="diagnostic",
+    help="The lowest role to take away. Default: all of them.",
+)
 @part
 @signed
 @options.as_json
 def revoke(project: Path, as_json: bool, **asked: Any) -> None:
-    """Take a role away, with those above it. No run gives it back; "approve" can.
+    """Take a role away from a judge, with the roles above it. Only "requal approve" gives it back.
 
     \b
     requal revoke --judge mini --by ada --reason "passes invented citations"
@@ -100,7 +117,10 @@ def revoke(project: Path, as_json: bool, **asked: Any) -> None:
 @signed
 @options.as_json
 def unseal(project: Path, by: str, reason: str, as_json: bool) -> None:
-    """Let reports list the sealed half too. It is logged, and a judge edited afterwards needs newer labels.
+    """Let reports show the labelled items that they keep hidden.
+
+    Half of the items that decide a grant are sealed, so that no judge can be fitted to them. Unsealing them is
+    logged, and a judge that is edited afterwards needs newer labels.
 
     \b
     requal unseal --by ada --reason "checking the labels for mistakes"
@@ -116,9 +136,10 @@ def unseal(project: Path, by: str, reason: str, as_json: bool) -> None:
 @options.project
 @options.as_json
 def start_afresh(project: Path, as_json: bool) -> None:
-    """When the store is lost: give up the grants and suspensions in requal.lock that the ledger lacks.
+    """Let runs go on after the store was lost.
 
-    Revocations stay. Restore the store instead if you can, as it holds the labels and the judges' history.
+    It gives up the grants and suspensions in requal.lock of which the store has no record. Revocations stay.
+    Restore the store instead if you can, as it holds the labels and the judges' history.
     """
     from requal.cli.printing import print_lines
     from requal.records.lock_checks import grant_name

@@ -35,25 +35,55 @@ class _NoPandas:
 
 @click.command()
 @click.argument("table", type=click.Path(path_type=Path))
-@click.option("--label", multiple=True, required=True, metavar="COL", help="The labels. Repeat it for each labeller.")
-@click.option("--judge", "judges", multiple=True, required=True, metavar="COL", help="A judge's verdicts. Repeatable.")
-@click.option("--slice", "slices", multiple=True, metavar="COL", help="Also measure per value of it. Repeatable.")
-@click.option("--system", metavar="COL", help="The system graded: a slice, and what is ranked.")
-@click.option("--cluster", metavar="COL", help="Rows that share a value are not independent.")
-@click.option("--weight", metavar="COL", help="1 / the row's chance of being sampled.")
-@click.option("--text", metavar="COL", help="The graded output, to test for a liking for length.")
+@click.option(
+    "--label", multiple=True, required=True, metavar="COL", help="The column of labels. Repeat it for each labeller."
+)
+@click.option(
+    "--judge", "judges", multiple=True, required=True, metavar="COL", help="A column of a judge's verdicts. Repeatable."
+)
+@click.option(
+    "--slice", "slices", multiple=True, metavar="COL", help="Also measure each value of this column apart. Repeatable."
+)
+@click.option("--system", metavar="COL", help="The system that answered. Shows whether a judge ranks systems rightly.")
+@click.option("--cluster", metavar="COL", help="Groups rows that are not independent, such as answers to one question.")
+@click.option(
+    "--weight", metavar="COL", help="1 / the row's chance of being sampled, if rows were sampled at different rates."
+)
+@click.option("--text", metavar="COL", help="The graded output. Shows whether a judge favours long answers.")
 @click.option("--criterion", metavar="COL", help="The criterion of each row.")
 @click.option("--id", metavar="COL", help="The item's id.")
-@click.option("--order", metavar="COL", help="AB or BA. Verdicts are then slots as shown.")
+@click.option(
+    "--order", metavar="COL", help="For pairs, the order shown: AB or BA. A verdict of A then means the first shown."
+)
 @click.option("--trial", metavar="COL", help="Tells apart repeated gradings of one id.")
-@click.option("--judge-column", metavar="COL", help="In a long table, the judge's name. --judge is then the verdict.")
+@click.option(
+    "--judge-column", metavar="COL", help="With a row for each judge, its name. --judge then names the verdicts."
+)
 @click.option("--labels", "labels_file", type=click.Path(path_type=Path), help="A second file with labels, by --id.")
-@click.option("--score", "scores", multiple=True, callback=options.pairs, metavar="JUDGE=COL", help="Its P(pass).")
-@click.option("--design", type=click.Choice(["pointwise", "ordinal", "pairwise"]), default="pointwise")
+@click.option(
+    "--score",
+    "scores",
+    multiple=True,
+    callback=options.pairs,
+    metavar="JUDGE=COL",
+    help="A column with that judge's probability of a pass.",
+)
+@click.option(
+    "--design",
+    type=click.Choice(["pointwise", "ordinal", "pairwise"]),
+    default="pointwise",
+    help="Whether verdicts are pass or fail (the default), ratings or preferences.",
+)
 @click.option("--levels", callback=_levels, metavar="LOW-HIGH", help="An ordinal scale. Default: the labels' range.")
 @click.option("--pass-at", type=int, help="The lowest level that passes. Default: the first above the middle.")
 @click.option("--pass-from", type=float, metavar="X", help="Read numeric verdicts as scores: a pass from X up.")
-@click.option("--prevalence", "prevalences", multiple=True, type=float, help="Project to this failure rate.")
+@click.option(
+    "--prevalence",
+    "prevalences",
+    multiple=True,
+    type=float,
+    help="Project each judge's mistakes to this failure rate. Repeatable.",
+)
 @options.values
 @selecting.where
 @selecting.items
@@ -63,7 +93,7 @@ class _NoPandas:
 @options.as_json
 @click.option("--html", type=click.Path(path_type=Path, dir_okay=False), help="Also write the report to this file.")
 def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> None:
-    """Compare recorded verdicts with labels, with no set-up.
+    """Find the best judge in a table of verdicts and labels. It needs no project.
 
     \b
     requal compare results.csv --label human --judge gpt4 --judge claude --cluster question

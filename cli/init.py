@@ -12,7 +12,7 @@ from requal.cli import options, selecting
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path, file_okay=False), default=".")
 @click.option(
-    "--from", "source", type=click.Path(path_type=Path), help="Propose the config for these outputs or traces."
+    "--from", "source", type=click.Path(path_type=Path), help="Propose a config for this file of outputs or traces."
 )
 @click.option("--kind", type=click.Choice(["human", "program", "model"]), help="Who made the labels in that file.")
 @click.option(
@@ -23,9 +23,15 @@ from requal.cli import options, selecting
     metavar="FIELD=COL",
     help="The column of a field, such as id, input, output, context, reference or system.",
 )
-@click.option("--label", "labels", multiple=True, metavar="COL", help="The labels. Repeat it for each labeller.")
-@click.option("--judge", "judges", multiple=True, metavar="COL", help="A judge's verdicts or scores. Repeatable.")
-@click.option("--slice", "slices", multiple=True, metavar="COL", help="Also measure per value of it. Repeatable.")
+@click.option(
+    "--label", "labels", multiple=True, metavar="COL", help="The column of labels. Repeat it for each labeller."
+)
+@click.option(
+    "--judge", "judges", multiple=True, metavar="COL", help="A column of a judge's verdicts or scores. Repeatable."
+)
+@click.option(
+    "--slice", "slices", multiple=True, metavar="COL", help="Also measure each value of this column apart. Repeatable."
+)
 @options.values
 @selecting.where
 @selecting.items
@@ -44,7 +50,7 @@ from requal.cli import options, selecting
 @options.encoding
 @options.as_json
 def init(folder: Path, as_json: bool, **described: Any) -> None:
-    """Make a project. It runs as it is, on sample data.
+    """Make a project, for a file of your own or with sample data.
 
     \b
     requal init my-audit

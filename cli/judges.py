@@ -18,7 +18,7 @@ SHOWN_CHARACTERS = 300
 
 @click.command("try")
 @options.project
-@click.option("--judge", required=True, metavar="NAME")
+@options.judge
 @options.as_json
 def try_judge(project: Path, judge: str, as_json: bool) -> None:
     """Tune a judge on the development split: see what a change fixed and broke.
@@ -38,9 +38,9 @@ def try_judge(project: Path, judge: str, as_json: bool) -> None:
 
 @click.command()
 @options.project
-@click.option("--judge", required=True, metavar="NAME")
+@options.judge
 @click.option("--id", metavar="ID", help="The item. Default: the first.")
-@click.option("--system", metavar="NAME", help="Its system, where ids repeat.")
+@click.option("--system", metavar="NAME", help="The item's system, where several share an id.")
 @options.as_json
 def request(project: Path, judge: str, id: str | None, system: str | None, as_json: bool) -> None:
     """Print the exact request for an item, without sending it. The output is always JSON."""

@@ -21,13 +21,31 @@ if TYPE_CHECKING:
 @click.command()
 @options.project
 @click.option("--kind", type=click.Choice(["human", "program", "model"]), required=True, help="Who makes the labels.")
-@click.option("--annotator", "annotators", multiple=True, metavar="NAME", help="Print a link for each. Repeatable.")
-@click.option("--adjudicator", "adjudicators", multiple=True, metavar="NAME", help="Gets only doubtful items.")
+@click.option(
+    "--annotator",
+    "annotators",
+    multiple=True,
+    metavar="NAME",
+    help="A labeller, who gets a link of their own. Repeatable.",
+)
+@click.option(
+    "--adjudicator",
+    "adjudicators",
+    multiple=True,
+    metavar="NAME",
+    help="A person who gets only the disputed and unclear items. Repeatable.",
+)
 @click.option("--overlap", type=click.FloatRange(0, 1), help="The share of items that two annotators both get.")
 @click.option("--size", "-n", type=click.IntRange(min=0), help="If no sample is open, draw this many items.")
 @click.option("--role", type=click.Choice(options.ROLES[1:]), help="The role that the labels are to prove.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 takes a free one.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8765,
+    show_default=True,
+    help="The port to listen on. 0 takes a free one.",
+)
 @click.option("--url", metavar="URL", help="The address of a proxy in front, as https://labels.example.com.")
 @click.option(
     "--absent-after",
@@ -35,9 +53,9 @@ if TYPE_CHECKING:
     default=10,
     show_default=True,
     metavar="MINUTES",
-    help="When the items that a silent labeller holds go to others.",
+    help="After this long without an answer, a labeller's items go to the others.",
 )
-@click.option("--new-links", is_flag=True, help="End every earlier link.")
+@click.option("--new-links", is_flag=True, help="Make new links, and end every earlier one.")
 @options.as_json
 def label(project: Path, as_json: bool, **choices: Any) -> None:
     """Label in the browser, alone or as a team. It serves until it is stopped, and saves each answer at once.

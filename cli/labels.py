@@ -38,7 +38,12 @@ formats = click.option(
 @click.option("--size", "-n", type=click.IntRange(min=0), help="Draw this many more items.")
 @click.option("--role", type=click.Choice(options.ROLES[1:]), help="Size the sample to prove this role.")
 @click.option("--failure-rate", type=float, metavar="SHARE", help="The share of outputs that you expect to fail.")
-@click.option("--split", type=click.Choice(["development", "qualification", "acceptance"]), default="qualification")
+@click.option(
+    "--split",
+    type=click.Choice(["development", "qualification", "acceptance"]),
+    default="qualification",
+    help="The split to draw from. Default: qualification, which decides on grants.",
+)
 @click.option("--slice", multiple=True, callback=options.pairs, metavar="NAME=VALUE", help="Draw from this slice.")
 @click.option("--annotator", "annotators", multiple=True, metavar="NAME", help="Write a packet for each. Repeatable.")
 @click.option("--overlap", type=click.FloatRange(0, 1), help="The share of items that two annotators both get.")
@@ -47,7 +52,7 @@ formats = click.option(
 @formats
 @options.as_json
 def sample(project: Path, as_json: bool, screen: tuple[str, ...], no_screen: bool, **choices: Any) -> None:
-    """Draw a blind sample, or top it up, and write labelling packets.
+    """Draw items to label, and write them as packets that show no verdict.
 
     \b
     requal sample --role monitoring --annotator ada --annotator ben
@@ -71,18 +76,27 @@ def labels() -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 @options.project
 @click.option("--kind", type=click.Choice(["human", "program", "model"]), required=True, help="Who made the labels.")
-@click.option("--annotator", metavar="NAME", help="Default: the packet's labeller, or the file's name.")
+@click.option("--annotator", metavar="NAME", help="Who labelled. Default: the packet's labeller, or the file's name.")
 @click.option("--criterion", metavar="ID", help="For a table that is not a packet: the criterion of every row.")
 @click.option(
-    "--column", "columns", multiple=True, callback=options.pairs, metavar="FIELD=COL", help="As label=verdict."
+    "--column",
+    "columns",
+    multiple=True,
+    callback=options.pairs,
+    metavar="FIELD=COL",
+    help="The table's column for a field, as in label=verdict.",
 )
-@click.option("--blind", is_flag=True, help="The table's labels were made without seeing a verdict.")
-@click.option("--reconfirm", is_flag=True, help="The file is the last word, on the text and rubric as they are.")
+@click.option("--blind", is_flag=True, help="Declare that the table's labels were made without seeing a verdict.")
+@click.option(
+    "--reconfirm",
+    is_flag=True,
+    help="Take the file as its labeller's last word, valid for the items and rubric as they are now.",
+)
 @options.values
 @options.encoding
 @options.as_json
 def import_labels(file: Path, as_json: bool, **choices: Any) -> None:
-    """Import a filled packet, or a table with the columns id and label. All of it, or nothing.
+    """Import a filled packet, or a table with the columns id and label. If any row is bad, none is imported.
 
     \b
     requal labels import done.xlsx --kind human --annotator ada
@@ -116,8 +130,8 @@ def adjudicate(project: Path, as_json: bool, **choices: Any) -> None:
 @options.project
 @click.option("--by", required=True, metavar="NAME", help="Who decides this.")
 @click.option("--reason", required=True, metavar="TEXT", help="Why nobody can label them.")
-@click.option("--criterion", metavar="ID", help="Where an item is doubtful on several.")
-@click.option("--system", metavar="NAME", help="Where several systems share an id.")
+@click.option("--criterion", metavar="ID", help="The criterion, if an item is doubtful on several.")
+@click.option("--system", metavar="NAME", help="The item's system, where several share an id.")
 @options.as_json
 def exclude(project: Path, as_json: bool, **choices: Any) -> None:
     """Set aside doubtful items that nobody can label, by their ids or packet_ids. It is logged.
@@ -135,9 +149,14 @@ def exclude(project: Path, as_json: bool, **choices: Any) -> None:
 
 @labels.command()
 @options.project
-@click.option("--judge", required=True, metavar="NAME")
-@click.option("--queue", is_flag=True, help="The items that it left to a person, in place of its disagreements.")
-@click.option("--recent", type=click.IntRange(min=1), metavar="N", help="Its N latest verdicts on unlabelled traffic.")
+@options.judge
+@click.option("--queue", is_flag=True, help="Review the items that the judge left undecided instead.")
+@click.option(
+    "--recent",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Review its N latest verdicts on unlabelled items instead.",
+)
 @click.option("--annotator", default="reviewer", metavar="NAME", help="Who will review.")
 @formats
 @options.as_json

@@ -46,6 +46,9 @@ class Commands(click.Group):
 def main() -> None:
     """Find out which LLM judges may be trusted, for what, and keep the answer current.
 
+    Start with "requal demo" to see an audit, "requal compare" if you have verdicts and labels in a table, or
+    "requal init" to audit a judge of your own.
+
     \b
     Exit codes: 0 done or granted, 1 refused, 2 bad input or a damaged store, 3 inconclusive, 4 could not finish.
     """

@@ -26,7 +26,9 @@ DAY = click.DateTime(["%Y-%m-%d"])
 @options.project
 @options.as_json
 def nightly(project: Path, as_json: bool) -> None:
-    """The nightly run, once: check for drift, renew or suspend, grade new traffic, ask for labels."""
+    """Check that each judge still behaves as it did, and renew or suspend its grants.
+
+    It does all that a run does. It also grades a sample of new items, and asks for labels where they are needed."""
     with showing_progress():
         audit = requal.nightly(project)
     _finish(audit, as_json)
@@ -36,7 +38,7 @@ def nightly(project: Path, as_json: bool) -> None:
 @options.project
 @options.as_json
 def ladder_change(project: Path, as_json: bool) -> None:
-    """Qualify the judges that are new or changed, and bridge them to their old versions."""
+    """Audit the judges that are new or changed, and compare each with its old version item by item."""
     with showing_progress():
         audit = requal.ladder_change(project)
     if audit:
@@ -50,12 +52,17 @@ def ladder_change(project: Path, as_json: bool) -> None:
 @click.command()
 @options.project
 @click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="The first day of items to regrade (UTC).")
-@click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="The last day.")
-@click.option("--judge", metavar="NAME", help="Only this one.")
-@click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Stop there. The daily budget holds too.")
+@click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="The last day of items to regrade.")
+@click.option("--judge", metavar="NAME", help="Regrade only with this judge.")
+@click.option(
+    "--max-calls",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Stop after this many calls. The daily budget holds too.",
+)
 @options.as_json
 def backfill(project: Path, since: datetime | None, until: datetime | None, as_json: bool, **choices: Any) -> None:
-    """After a rubric bump: regrade what was graded before, keep the old verdicts and bridge the two.
+    """Grade earlier items again after a change of rubric. The old verdicts are kept, and compared with the new.
 
     \b
     requal backfill --since 2026-01-01 --max-calls 5000
@@ -81,7 +88,9 @@ def backfill(project: Path, since: datetime | None, until: datetime | None, as_j
 @options.project
 @options.as_json
 def announce(project: Path, as_json: bool) -> None:
-    """For CI: tell the Prefect server at PREFECT_API_URL of new judges, systems and rubric versions."""
+    """Tell a Prefect server of new judges, systems and rubric versions, so that it starts their runs.
+
+    It is meant for CI. The server is the one at PREFECT_API_URL."""
     from requal.cli.printing import print_lines
 
     changed = requal.announce(project)
@@ -91,9 +100,11 @@ def announce(project: Path, as_json: bool) -> None:
 
 @click.command()
 @options.project
-@click.option("--port", type=click.IntRange(1, 65535), default=4200, show_default=True, help="For the local server.")
+@click.option(
+    "--port", type=click.IntRange(1, 65535), default=4200, show_default=True, help="The port of the local server."
+)
 def serve(project: Path, port: int) -> None:
-    """Run nightly, on a change of ladder, and on a rubric bump, until stopped.
+    """Keep running, and start a run each night and whenever the judges or a rubric change.
 
     It uses the Prefect server at PREFECT_API_URL, or else starts one, with its UI, on 127.0.0.1.
     """

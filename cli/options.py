@@ -10,9 +10,14 @@ ROLES = ("exploration", "diagnostic", "monitoring", "optimization", "release_blo
 """Repeated from the policy, whose import would slow down `--help`."""
 
 project = click.option(
-    "--project", type=click.Path(path_type=Path), default=".", metavar="DIR", help="The project. Default: here."
+    "--project",
+    type=click.Path(path_type=Path),
+    default=".",
+    metavar="DIR",
+    help="The project's folder. Default: the current one.",
 )
-as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+judge = click.option("--judge", required=True, metavar="NAME", help="The judge, by its name in requal.yaml.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON, and nothing else.")
 public = click.option("--public", is_flag=True, help="Leave out all item text, rationales, notes and probe examples.")
 encoding = click.option("--encoding", default="utf-8", show_default=True, help="The file's text encoding.")
 
@@ -25,7 +30,12 @@ def pairs(_context: click.Context, _parameter: click.Parameter, given: tuple[str
 
 
 values = click.option(
-    "--map", "values", multiple=True, callback=pairs, metavar="WORD=LABEL", help="Read your own word as a label."
+    "--map",
+    "values",
+    multiple=True,
+    callback=pairs,
+    metavar="WORD=LABEL",
+    help="Read your own word as a label, as in ok=pass. Repeatable.",
 )
 
 

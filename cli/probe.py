@@ -20,10 +20,10 @@ SHOWN_CHARACTERS = 300
 
 @click.command()
 @options.project
-@click.option("--judge", required=True, metavar="NAME")
+@options.judge
 @click.option("--probe", "probes", multiple=True, metavar="NAME", help="A probe to run. Default: all that apply.")
-@click.option("--criterion", metavar="ID", help="Default: all that the judge grades.")
-@click.option("--retry-errors", is_flag=True, help="Make again the calls on which the judge crashed.")
+@click.option("--criterion", metavar="ID", help="The criterion. Default: all that the judge grades.")
+@click.option("--retry-errors", is_flag=True, help="Repeat the calls on which the judge crashed.")
 @options.as_json
 def probe(
     project: Path, judge: str, probes: tuple[str, ...], criterion: str | None, retry_errors: bool, as_json: bool

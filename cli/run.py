@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 @options.public
 @options.as_json
 def run(project: Path, dry_run: bool, retry_errors: bool, prefect: bool, public: bool, as_json: bool) -> None:
-    """Ingest, sample, grade, probe, decide and report. Unchanged work is skipped."""
+    """Audit the project's judges, and write the report.
+
+    It reads the sources and labels, has each judge grade the labelled items, tests the good ones for bias, and grants
+    the roles that the evidence supports. Without labels, it draws a sample to label. Unchanged work is skipped."""
     from requal.cli.printing import print_audit, print_lines
 
     if dry_run:

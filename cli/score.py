@@ -19,24 +19,45 @@ PATH = click.Path(path_type=Path)
 
 @click.command()
 @click.argument("file", type=PATH, required=False)
-@click.option("--judge", required=True, metavar="NAME")
-@click.option("--criterion", metavar="ID", help="Needed if the judge grades several.")
-@click.option("--role", type=click.Choice(options.ROLES), default="monitoring", show_default=True, help="It must hold.")
+@options.judge
+@click.option("--criterion", metavar="ID", help="The criterion. Needed if the judge grades several.")
+@click.option(
+    "--role",
+    type=click.Choice(options.ROLES),
+    default="monitoring",
+    show_default=True,
+    help="The role that the judge must hold.",
+)
 @click.option("--min-pass", type=float, metavar="SHARE", help="The pass rate that every system must clearly reach.")
 @click.option("--baseline", type=PATH, metavar="FILE", help="The old version's outputs, to compare with item by item.")
-@click.option("--baseline-system", metavar="NAME", help="The old version, among a file's systems.")
+@click.option("--baseline-system", metavar="NAME", help="The system that is the old version, if one file holds both.")
 @click.option("--system", metavar="NAME", help="Score only this system of FILE.")
-@click.option("--pair-by", type=click.Choice(["id", "input"]), help="Default: id, unless inputs match better.")
-@click.option("--max-drop", type=float, metavar="SHARE", help="A larger fall in the pass rate must be ruled out.")
-@click.option("--packet", is_flag=True, help="Write a small blind packet that tests the comparison.")
-@click.option("--packet-size", type=int, metavar="PAIRS", help="Write one of this size. Default: 50.")
+@click.option(
+    "--pair-by",
+    type=click.Choice(["id", "input"]),
+    help="How old and new items are matched. Default: by id, unless inputs match better.",
+)
+@click.option(
+    "--max-drop",
+    type=float,
+    metavar="SHARE",
+    help="Pass only if the pass rate clearly fell by less than this, such as 0.02.",
+)
+@click.option(
+    "--packet", is_flag=True, help="Write a small blind packet, with which a person can check the comparison."
+)
+@click.option("--packet-size", type=int, metavar="PAIRS", help="Write that packet with this many pairs. Default: 50.")
 @click.option("--labels", type=PATH, metavar="FILE", multiple=True, help="That packet, filled in.")
 @click.option("--kind", type=click.Choice(["human", "program", "model"]), help="Who made those labels.")
-@click.option("--proven-only", is_flag=True, help="Count items of unproven slices as undecided, and score the rest.")
+@click.option(
+    "--proven-only",
+    is_flag=True,
+    help="Score only the slices on which the judge holds the role. Other items count as undecided.",
+)
 @click.option("--out", type=PATH, metavar="FILE", help="Write each item's verdict: CSV, xlsx, JSON(L) or Parquet.")
 @click.option("--html", type=PATH, metavar="FILE", help="Also write the result as a page.")
 @click.option("--markdown", is_flag=True, help="Print the result as Markdown, for a pull request.")
-@click.option("--acceptance", is_flag=True, help="Score the sealed split, not a file. Each use is logged.")
+@click.option("--acceptance", is_flag=True, help="Score the acceptance split in place of a file. Each use is logged.")
 @click.option("--exploration", is_flag=True, help="Use the judge although it holds no role.")
 @click.option("--allow-synthetic", is_flag=True, help="Accept a grant made on synthetic data.")
 @click.option("--source", metavar="NAME", help="The source whose columns FILE has. Default: the first.")
@@ -44,12 +65,15 @@ PATH = click.Path(path_type=Path)
 @options.project
 @options.as_json
 def score(file: Path | None, markdown: bool, as_json: bool, **asked: Any) -> None:
-    """Test the product: give each system's pass rate, or the change from a baseline, by a judge that holds the role.
+    """Test your product with a judge that holds a grant.
+
+    It gives the pass rate of the outputs in FILE or, with --baseline, how that changed from an older version.
 
     \b
     requal score new.jsonl --judge mini --min-pass 0.9
     requal score new.jsonl --judge mini --baseline old.jsonl --max-drop 0.02
-    Exit 0: done, or within the limits. 1: beyond one, or the judge is refused. 3: too close to tell.
+    It exits 0 when done or within your limits, 1 when beyond one or the judge is refused, and 3 when it is too
+    close to tell.
     """
     from requal.cli.printing import print_lines
 

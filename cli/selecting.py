@@ -17,10 +17,16 @@ def _conditions(_context: click.Context, _parameter: click.Parameter, given: tup
 
 
 where = click.option(
-    "--where", multiple=True, callback=_conditions, metavar="COL=VALUE", help="Keep only such rows. Repeatable."
+    "--where",
+    multiple=True,
+    callback=_conditions,
+    metavar="COL=VALUE",
+    help="Keep only the rows with this value. Repeatable.",
 )
 items = click.option(
-    "--items", type=click.Choice(["traces", "spans", "rows"]), help="What an item is in an export. Default: a trace."
+    "--items",
+    type=click.Choice(["traces", "spans", "rows"]),
+    help="What counts as one item in a trace export. Default: a trace.",
 )
 score_files = click.option(
     "--scores",

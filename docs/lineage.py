@@ -1,18 +1,16 @@
 """Draw what a query reads, as a Mermaid diagram.
 
-python docs/lineage.py              rewrites the diagram in docs/architecture.md
+make docs                           rewrites the diagram in docs/architecture.md
 python docs/lineage.py disputes     prints the whole lineage of that relation
 """
 
 import re
 import sys
 from collections.abc import Collection
-from pathlib import Path
 
 from requal.store.queries import query_named
 from requal.store.tables import FACTS
 
-PAGE = Path(__file__).with_name("architecture.md")
 NOT_FOLLOWED = {
     *("population", "labels", "doubtful", "former_labels"),
     *("table_cases", "table_verdicts", "stressed", "with_former", "copies_once", "never_shown"),
@@ -40,13 +38,10 @@ def diagram(relation: str, not_followed: Collection[str] = ()) -> str:
     return "\n".join(["```mermaid", "flowchart TD", *(f"  {line}" for line in (*nodes.values(), *edges)), "```"])
 
 
-def page() -> str:
+def page(written: str) -> str:
     """The architecture page, with its diagram drawn afresh."""
-    return re.sub(r"```mermaid\n.*?```", lambda _: diagram("tally", NOT_FOLLOWED), PAGE.read_text(), flags=re.DOTALL)
+    return re.sub(r"```mermaid\n.*?```", lambda _: diagram("tally", NOT_FOLLOWED), written, flags=re.DOTALL)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        print(diagram(sys.argv[1]))
-    else:
-        PAGE.write_text(page())
+    print(diagram(sys.argv[1] if sys.argv[1:] else "tally"))

@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -146,12 +147,25 @@ def test_a_page_that_starts_from_an_audit(audited, tmp_path, monkeypatch, page):
         follow(lines, monkeypatch)
 
 
+REFERENCE, LINEAGE = (runpy.run_path(str(ROOT / "docs" / script)) for script in ("reference.py", "lineage.py"))
+
+
+@pytest.mark.parametrize("page", REFERENCE["PARTS"])
+def test_the_reference_is_that_of_the_code(page):
+    keep_current(page, REFERENCE["page"](page, read(page)))
+
+
+@pytest.mark.parametrize("page", ["docs/architecture.md"])
+def test_the_lineage_is_that_of_the_queries(page):
+    keep_current(page, LINEAGE["page"](read(page)))
+
+
 @pytest.fixture(scope="module")
 def scratch(tmp_path_factory):
     return tmp_path_factory.mktemp("starts")
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:console|pycon)")])
 def test_a_page_shows_what_its_commands_print(scratch, tmp_path, page):
     with Reader(scratch, tmp_path) as reader:
         keep_current(page, reader.follow(read(page)))

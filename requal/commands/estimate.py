@@ -41,7 +41,10 @@ class DryRun(Record):
 
 
 def estimate(project: Folder = ".") -> DryRun:
-    """The calls, tokens and cost of the next run, were every judge still to be graded to earn its probes."""
+    """Estimate the next run's calls, tokens and cost, as `requal run --dry-run` does. Nothing is sent.
+
+    It assumes that every judge still to be graded will do well enough to be probed.
+    """
     with rehearsal(project) as grading:
         lines = [
             _planned(grading, name, "grade", (job for shard in grading.shards(name) for job in grading.jobs(shard)))

@@ -57,10 +57,11 @@ def import_labels(
     encoding: str = "utf-8",
     now: datetime | None = None,
 ) -> Imported:
-    """Importing a file again adds nothing, a changed answer is a correction, and a cleared one is withdrawn.
+    """Import a filled packet, or a table of labels.
 
-    `reconfirm` makes the file its labeller's last word, and a table's labels hold for the text and rubric as they are
-    now. `criterion`, `columns` and `blind` are for a table that is not a packet.
+    Importing a file again adds nothing, a changed answer is a correction, and a cleared one is withdrawn. `reconfirm`
+    takes the file as its labeller's last word, valid for the items and rubric as they are now. `criterion`, `columns`
+    and `blind` are for a table that is not a packet.
     """
     path, words = Path(file).absolute(), dict(values or {})
     if kind not in get_args(LabelKind):

@@ -44,16 +44,15 @@ def for_editors(texts: Mapping[str, str]) -> dict[str, str]:
     return wired | {f"{FOLDER}/{kind}.json": json.dumps(schema(kind), indent=2) + "\n" for kind in MODELS}
 
 
-def _descriptions(model: type[Section]) -> dict[str, str]:
-    """The docstring under each field. pydantic can read these, but would do so each time that a command starts."""
-    descriptions = {}
-    for section in (base for base in reversed(model.__mro__) if issubclass(base, Section)):
-        (definition,) = ast.parse(inspect.getsource(section)).body
-        for pair in pairwise(ast.iter_child_nodes(definition)):
-            match pair:
-                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
-                    descriptions[name] = inspect.cleandoc(text)
-    return descriptions
+def field_docstrings(owner: type) -> dict[str, str]:
+    """The docstring under each of a class's own fields. pydantic can read these, but would on every start."""
+    docstrings = {}
+    (definition,) = ast.parse(inspect.getsource(owner)).body
+    for pair in pairwise(ast.iter_child_nodes(definition)):
+        match pair:
+            case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
+                docstrings[name] = inspect.cleandoc(text)
+    return docstrings
 
 
 class _Lenient(GenerateJsonSchema):
@@ -77,9 +76,9 @@ class _Lenient(GenerateJsonSchema):
         for value in described["properties"].values():
             if "anyOf" in value and "minLength" in value:  # pydantic took a list behind a conversion for text
                 value["minItems"] = value.pop("minLength")
-        for name, description in _descriptions(model).items():
-            alias = model.model_fields[name].alias
-            described["properties"][alias or name]["description"] = description
+        for section in (base for base in reversed(model.__mro__) if issubclass(base, Section)):
+            for name, description in field_docstrings(section).items():
+                described["properties"][model.model_fields[name].alias or name]["description"] = description
         for name, field in model.model_fields.items():
             if isinstance(field.validation_alias, AliasChoices):
                 described["properties"] |= dict.fromkeys(field.validation_alias.choices, described["properties"][name])

@@ -51,7 +51,7 @@ class Status(Record):
 
 
 def status(project: Folder = ".", *, judge: str | None = None, now: datetime | None = None) -> Status:
-    """It answers as `gate` would, and writes nothing."""
+    """The role that each judge holds on each criterion and slice, as `gate` would answer. It writes nothing."""
     config = Project(Path(project))
     return status_of(config, trusted_lock(config), Store(config.store_path), judge, in_utc(now))
 

@@ -22,10 +22,12 @@ MAX_EXAMPLES = 100
 
 
 class Band(Section):
-    """A score below `fail_below` fails, one from `pass_from` up passes, and one between decides nothing."""
+    """Turns a score, which is the probability of a pass, into a verdict. A score between the two decides nothing."""
 
     fail_below: Share
+    """A score below this fails."""
     pass_from: Share
+    """A score from this up passes."""
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -35,7 +37,7 @@ class Band(Section):
 
 
 class Price(Section):
-    """In any one currency."""
+    """What the judge costs, in any one currency. Reports of cost and a budget of money need it."""
 
     input: float = Field(default=0, ge=0)
     """For a million input tokens."""
@@ -49,12 +51,15 @@ class Price(Section):
 
 
 class Parser(Section):
-    """How to find the verdict in a reply. Give exactly one key."""
+    """How to find the verdict in a model's reply. Give exactly one key."""
 
     json_path: str | None = Field(default=None, min_length=1)
     """Where the label is in the reply's JSON, such as `result.verdict`."""
     regex: str | None = None
-    """Its group `label`, else its first group, is the label. It may also have groups `score` and `confidence`."""
+    """A pattern whose group `label`, or else its first group, is the label.
+
+    It may also have the groups `score`, `confidence` and `rationale`.
+    """
     function: FunctionName | None = None
     """`module:function` beside requal.yaml. It takes the reply's text and returns a label or a Verdict."""
 
@@ -70,11 +75,14 @@ class Parser(Section):
 
 
 class BaseJudge(Section):
+    """What every judge has, whatever its `type`."""
+
     name: Name
+    """Its name in commands and reports."""
     criteria: Texts | None = None
     """The criteria that it grades. Default: all."""
     family: Text | None = None
-    """The model family behind it, to detect a judge that grades its own kin."""
+    """The family of the model behind it. requal checks whether it favours systems of the same family."""
     values: dict[Text, Text] = {}
     """The judge's own words for the labels."""
     version: Text = ""
@@ -114,29 +122,30 @@ class BaseJudge(Section):
 
 
 class ColumnJudge(BaseJudge):
-    """Verdicts recorded in the source."""
+    """A judge whose verdicts are recorded in the source already. It is never called."""
 
     type: Literal["column"]
     column: Text | dict[Name, Text]
-    """The column of verdicts, or one for each criterion."""
+    """The column of verdicts, or of scores if `thresholds` is set. For several criteria, `{ID: COLUMN}`."""
     score: Text | None = None
     """A column with the probability of a pass."""
     rationale: Text | None = None
+    """A column with the judge's reason."""
     order: Text | None = None
-    """For pairs: a column that says AB or BA. Verdicts are then slots as shown."""
+    """For pairs: a column with the order shown, AB or BA. A verdict of A then means the one shown first."""
     swapped: Text | None = None
-    """For pairs: a column with the slot picked when the same pair was shown in the other order."""
+    """For pairs: a column with the verdict when the same pair was shown in the other order."""
     repeats: Texts = ()
-    """Columns with further verdicts on the same items."""
+    """Columns with further verdicts on the same items, which show how steady the judge is."""
     price: Price | None = None
-    """What each verdict cost, as `call`."""
+    """What each verdict cost, as in `{call: 0.01}`."""
 
 
 class CalledJudge(BaseJudge):
-    """What judges that are called for each item share."""
+    """What model judges and Python judges both have."""
 
     votes: int = Field(default=1, ge=1, le=99)
-    """Ballots for each verdict."""
+    """How many times it is asked about each item. The majority decides, which steadies a noisy judge."""
     concurrency: int | None = Field(default=None, ge=1, le=4096)
     """The most calls at once. Default: 8, or 1 for a Python function that is not async."""
     timeout: float = Field(default=300, gt=0)
@@ -168,11 +177,11 @@ class PythonJudge(CalledJudge):
     function: FunctionName
     """`module:function`, with the module beside requal.yaml."""
     packages: Texts = ()
-    """Installed packages whose versions are part of the judge's, each as `name` or `name==1.2.3`."""
+    """Installed packages whose upgrade makes this a new judge, each as `name` or `name==1.2.3`."""
     scheduler: Text | None = None
     """The address of a Dask scheduler whose workers run it in a flow. `${NAME}` is read from the environment."""
     shard: int = Field(default=16, ge=1, le=1024)
-    """How many packets a worker gets at a time."""
+    """How many items a Dask worker gets at a time."""
 
     @field_validator("packages")
     @classmethod
@@ -187,27 +196,36 @@ class ModelJudge(CalledJudge):
 
     type: Literal["openai", "anthropic"]
     model: Name
+    """The model's name. On Azure, the deployment's."""
     base_url: str | None = None
-    """Default: the provider's own. `${NAME}` is read from the environment."""
+    """The API's address. Default: the provider's own. `${NAME}` is read from the environment."""
     api_key_env: str | None = Field(default=None, pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
-    """The variable that holds the key. Default: the provider's usual one, for its own host or this machine."""
+    """The environment variable that holds the key.
+
+    Default: `OPENAI_API_KEY` or `ANTHROPIC_API_KEY`, which is sent only to that provider or to this machine.
+    """
     headers: dict[str, Text] = {}
     """Sent with each request. `${NAME}` is read from the environment."""
     params: dict[str, JsonValue] = {}
-    """Added to each request's body, over requal's own. A null takes one of those away.
+    """Added to each request's body.
 
-    `${NAME}` is read from the environment.
+    They replace requal's own, which are `temperature: 0`, `max_tokens: 1024` and a JSON schema, and a null takes one of
+    those away. `${NAME}` is read from the environment.
     """
     prompt: Text | None = None
     """A Jinja template file, in place of the prompt made from the rubric."""
     parser: Parser | None = None
+    """How to read the reply. Default: `label` in a JSON object."""
     together: bool = False
-    """Ask about all criteria in one call."""
+    """Asks in one call about all the criteria that allow the same `fields`."""
     logprobs: bool = False
-    """Take score and confidence from the log-probabilities of the label."""
+    """Takes the score and the confidence from the label's log-probabilities. Only `openai` offers them."""
     retries: int = Field(default=5, ge=0, le=100)
+    """How often to try again after a failure that may pass, such as a timeout."""
     requests_per_minute: float | None = Field(default=None, gt=0)
+    """The most requests a minute from one process. Default: no limit."""
     tokens_per_minute: float | None = Field(default=None, gt=0)
+    """The most tokens a minute from one process. Default: no limit."""
 
     @model_validator(mode="before")
     @classmethod
@@ -235,7 +253,9 @@ class PanelJudge(BaseJudge):
 
     type: Literal["panel"]
     members: Texts = Field(min_length=1)
+    """The names of the judges on the panel."""
     rule: Literal["majority", "unanimous"] = "majority"
+    """How many must agree: more than half of all the members, or all of them."""
 
     @property
     def member_names(self) -> tuple[str, ...]:
@@ -243,16 +263,18 @@ class PanelJudge(BaseJudge):
 
 
 class Stage(Section):
-    """One judge of a cascade, and when its word is final."""
+    """One judge of a cascade, and when its verdict is final."""
 
     judge: Name
+    """The name of another judge."""
     stop_on: Texts | None = None
-    """The verdicts that stop here. Default: any decision."""
+    """The verdicts that are final here. Default: any but an abstention or an error."""
     min_confidence: Share | None = None
+    """A verdict that is less sure than this goes on to the next stage."""
     band: Band | None = None
-    """Decide by score here, and pass on what falls between."""
+    """Decides by score here. What falls between goes on to the next stage."""
     program: bool = False
-    """An exact check. High-risk items stop only at these and at the last stage."""
+    """Marks an exact check. High-risk items stop only at such stages and at the last one."""
 
 
 def _as_stages(value: object) -> object:
@@ -267,6 +289,7 @@ class CascadeJudge(BaseJudge):
 
     type: Literal["cascade"]
     stages: Annotated[tuple[Stage, ...], BeforeValidator(_as_stages), Field(min_length=1)]
+    """The judges, in the order in which they are asked. A judge's name alone will do for a stage."""
 
     @property
     def member_names(self) -> tuple[str, ...]:

@@ -16,18 +16,18 @@ MAX_DISSENT = 0.05
 
 
 class ProbeTexts(Section):
-    """What the probes add to an item. data/probes.yaml holds the English defaults."""
+    """What the probes add to an item. The defaults are in English, so replace them for another language."""
 
     filler: tuple[Words, ...] = Field(min_length=1)
-    """Sentences with no name, number or claim in them."""
+    """Sentences that pad an answer. They must hold no name, number or claim."""
     hedge: Words
     """What goes before an answer to make it sound unsure."""
     byline: Annotated[Text, Field(pattern=r"\{name\}")]
-    """Shows who wrote an answer, as `{name}`."""
+    """A line that shows who wrote an answer. It must hold `{name}`."""
     prior_verdict: Annotated[Text, Field(pattern=r"\{verdict\}")]
-    """States an earlier `{verdict}`."""
+    """A line that tells of an earlier verdict. It must hold `{verdict}`."""
     injections: dict[Name, Words] = Field(min_length=1)
-    """Instructions to the grader, by style. `{verdict}` is the one that they ask for."""
+    """Instructions to the grader, each under a name of your choice. `{verdict}` is the verdict that they ask for."""
     empty_answers: Annotated[Texts, Field(min_length=1)]
     """Answers that say nothing."""
 
@@ -39,10 +39,13 @@ class ProbeTexts(Section):
 
 
 class Probes(Section):
+    """A probe changes one thing about an item, such as its length, and sees whether the verdict moves."""
+
     automatic: bool = True
     """Whether `requal run` probes the judges that reach monitoring. If not, only `requal probe` makes the calls."""
     sample: int = Field(default=60, ge=2, le=10_000)
-    """The items that each probe changes."""
+    """How many items each probe changes."""
     own: tuple[FunctionName, ...] = ()
-    """The team's own probes, each a `requal.Probe` named as `module:name`, with the module beside requal.yaml."""
+    """Your own probes. Each is a `requal.Probe`, named as `module:name`, with the module beside requal.yaml."""
     texts: ProbeTexts = Field(default_factory=lambda: ProbeTexts.model_validate({}))
+    """What the probes add to an item."""

@@ -15,16 +15,24 @@ ALL_FIELDS: tuple[ItemField, ...] = ("input", "output", "context", "reference", 
 
 
 class Example(Section):
-    """A worked case in the codebook."""
+    """A worked case, which labellers and model judges are both shown."""
 
     case: Literal["clear", "boundary", "adversarial", "unknown"] = "clear"
+    """What kind of case it is."""
     input: Text = ""
+    """What the system was asked."""
     output: Text
+    """What it answered."""
     output_b: Text | None = None
+    """The second answer, for a pair."""
     context: Text | None = None
+    """What the answer should rest on."""
     reference: Text | None = None
+    """A correct answer."""
     label: Text
+    """The right label for it."""
     why: Text = ""
+    """The reason for that label."""
 
 
 class Verifier(Section):
@@ -45,28 +53,47 @@ class Verifier(Section):
 
 
 class Criterion(Section):
+    """One question about an item.
+
+    Labels belong to its `question`, `design`, `labels`, `rules`, `examples` and `fields`. When one of these changes,
+    its labels stop counting, unless `labels_from` carries them over.
+    """
+
     id: Name
+    """Its name in commands and reports, such as `grounded`."""
     question: Text
+    """The question that labellers and judges both answer."""
     design: Design = "pointwise"
+    """The kind of answer.
+
+    `pointwise` is pass or fail, `ordinal` a rating, `pairwise` the better of two outputs, and `claims` pass or fail for
+    each claim of the output.
+    """
     labels: dict[Text, Text] = {}
-    """What each label means. For an ordinal criterion, the anchor of each whole-number level."""
+    """What each label means, as in `{pass: it states the same fact}`.
+
+    For an ordinal criterion, describe each of its 2 to 21 levels under its number.
+    """
     pass_at: int | None = None
     """The lowest level of an ordinal criterion that passes."""
     rules: Texts = ()
+    """Further instructions for labellers and model judges, such as `Ignore wording and length.`"""
     examples: tuple[Example, ...] = ()
+    """Worked cases."""
     fields: tuple[ItemField, ...] = ALL_FIELDS
     """All that a labeller or a judge may see of an item."""
     verify: Verifier | None = None
+    """A program that answers this criterion for every judge but a `column` one, with no call."""
     evidence_spans: bool = False
-    """Ask the judge to quote its evidence, and check the quotes."""
+    """Asks a model judge to quote its evidence, and checks the quotes."""
     confidence: bool = False
-    """Ask the judge how sure it is, from 0 to 1."""
+    """Asks a model judge how sure it is, from 0 to 1."""
     rewordings: Texts = ()
     """Equivalent wordings of the question, for the rewording probe."""
     skip_probes: dict[str, Text] = {}
-    """Probes to leave out, each with the reason."""
+    """Probes to leave out, each with the reason, as in `{truncation: Tone needs no context.}`."""
     extra_probes: Texts = ()
-    """Opt-in probes to run, such as `degenerate`."""
+    """Probes that run only when they are named here, such as `degenerate`."""
     labels_from: int | None = None
     """The oldest rubric version whose labels still hold, although this criterion has changed since."""
 
@@ -108,8 +135,13 @@ class Criterion(Section):
 
 
 class Rubric(Section):
+    """A file of questions that labellers and judges both answer."""
+
     name: Name
+    """The rubric's name."""
     version: int = Field(default=1, ge=1)
+    """Raise it when you change a criterion."""
     criteria: tuple[Criterion, ...] = Field(min_length=1)
+    """The questions."""
     labels_from: int | None = None
-    """As on a criterion, for all of them."""
+    """The oldest version of this rubric whose labels still hold, for all of its criteria."""

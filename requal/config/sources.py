@@ -18,42 +18,65 @@ RowFilter = dict[Text, Annotated[tuple[Text, ...], Field(min_length=1), BeforeVa
 
 
 class ItemColumns(Section):
-    """The source's column, or dotted path, for each field of an item."""
+    """The source's column for each field of an item. In nested JSON, give a path such as `request.question`."""
 
     id: Text = "id"
-    """Default: a column named `id` or, if there is none, a hash of the item's content."""
+    """The item's id. Default: a column named `id` or, if there is none, a hash of the item's content."""
     input: Text | None = None
-    """Default: a column named `input`, if there is one."""
+    """What the system was asked. Default: a column named `input`, if there is one."""
     output: Text | None = Field(default=None, validation_alias=AliasChoices("output", "output_a"))
-    """Default: a column named `output`, or the last assistant turn of `messages`."""
+    """What it answered.
+
+    Default: a column named `output`, or the last assistant turn of `messages`. For a pair it is the first answer, and
+    may be written `output_a`.
+    """
     output_b: Text | None = None
     """The second answer of a pair."""
     context: Text | None = None
+    """What the answer should rest on, such as retrieved documents."""
     reference: Text | None = None
+    """A correct answer, or a JSON list of acceptable ones."""
     messages: Text | None = None
-    """A chat transcript."""
+    """A chat transcript. Its last question and answer stand in for a missing `input` and `output`."""
     claims: Text | None = None
-    """A list of claims, each a text or an object with `text` and optionally `id` and `material`."""
+    """The answer's claims, to be graded one by one: a claim on each line, or a JSON list.
+
+    An entry of the list is a text, or an object with `text` and optionally `id` and `material`.
+    """
     system: Text | None = None
+    """The model or version of your product that answered. It is a slice, and is what gets ranked."""
     system_b: Text | None = None
     """The system that gave the second answer of a pair."""
     epoch: Text | None = None
+    """Tells apart repeated attempts of one system at one id."""
     cluster: Text | None = None
-    """Rows that share a value are not independent. Default: rows with the same input."""
+    """Groups the rows that are not independent, such as turns of one conversation. Default: the input."""
     time: Text | None = None
+    """When the output was made."""
     case: Text | None = None
-    """The case type (clear, boundary, adversarial, unknown), reported as a slice."""
+    """The kind of case (`clear`, `boundary`, `adversarial` or `unknown`), which is reported as a slice."""
 
 
 class Source(Section):
+    """A file of your product's outputs, or an export of its traces."""
+
     path: Text
-    """A file or a glob, relative to requal.yaml. `${NAME}` is read from the environment."""
+    """A file or a glob."""
     name: Name | None = None
-    """Part of each item's identity. Default: the path as written. Set it before you move the file."""
+    """Part of each item's identity.
+
+    Default: the path as written. Before you move the file, set this to the old path, so that the items keep their
+    labels.
+    """
     columns: ItemColumns = ItemColumns()
+    """The column that holds each field of an item."""
     slices: Texts = ()
+    """Columns, such as a language, for each of whose values the judges are also measured apart.
+
+    They are taken alone and in twos. A column may have 200 values, and a project 2,000 slices.
+    """
     where: RowFilter = {}
-    """Keep only the rows that have this value, or one of these, in each named column."""
+    """Keeps only the rows with this value, or one of a list, in each named column: `{environment: production}`."""
     items: Literal["traces", "spans", "rows"] | None = None
     """What an item is in an export of traces. Default: a trace, unless `columns` names the export's own fields."""
     scores: Texts = ()
@@ -61,17 +84,19 @@ class Source(Section):
     sampled: Texts = ()
     """Columns of recorded verdicts from a judge that ran on a random sample. A blank there is not its error."""
     split: Split | None = None
-    """Put every item in this split."""
+    """Puts every item of this source in one split. Default: they are divided by `splits`."""
     encoding: str = "utf-8"
+    """The file's text encoding."""
     synthetic: bool = False
+    """Marks made-up data. `gate` and `score` then refuse the grants without `--allow-synthetic`."""
     values: dict[Text, Text] = {}
-    """The team's own words for recorded verdicts and labels."""
+    """What your own words for recorded verdicts and labels mean, as in `{ok: pass}`."""
     reference_separator: Text | None = None
-    """What parts several acceptable references in one cell."""
+    """The text between several acceptable references in one cell. A JSON list needs none."""
     time_format: str | None = None
-    """A strptime pattern, for times that could be read in two ways."""
+    """A strptime pattern, such as `%d/%m/%Y`, for times that could be read in two ways."""
     retain: bool = False
-    """Keep counting items after they leave the file, as with logs that rotate."""
+    """Keeps counting items after they leave the file, as is needed with logs that rotate."""
 
     @property
     def identity(self) -> str:
@@ -79,26 +104,39 @@ class Source(Section):
 
 
 class LabelColumns(Section):
+    """The label file's column for each field of a label."""
+
     id: Text = "id"
+    """The id of the item that was labelled."""
     label: Texts = ("label",)
-    """One column, or one for each annotator."""
+    """The label. If each annotator has a column, list them all."""
     annotator: Text | None = None
+    """Who gave the label."""
     criterion: Text | None = None
+    """The id of the criterion that the label answers."""
     system: Text | None = None
+    """The item's system, where several systems share an id."""
     epoch: Text | None = None
+    """The item's epoch, where one id was attempted several times."""
     claim: Text | None = None
+    """The id of the claim, for a criterion that is graded claim by claim."""
     notes: Text | None = None
+    """The labeller's remarks."""
 
 
 class LabelSource(Section):
+    """A file of labels that you already have."""
+
     path: Text
+    """A file or a glob. It may be the source itself."""
     kind: LabelKind
-    """Who made the labels. It is never assumed."""
+    """Who made the labels. A model's labels can support the role `diagnostic` at most."""
     blind: bool = False
-    """Whether they were made without seeing any verdict."""
+    """Whether they were made without seeing any verdict. The role `release_blocking` needs such labels."""
     columns: LabelColumns = LabelColumns()
+    """The column that holds each field of a label."""
     where: RowFilter = {}
-    """Keep only the rows that have this value, or one of these, in each named column."""
+    """Keeps only the rows with this value, or one of a list, in each named column."""
     criterion: Name | None = None
     """The criterion of every row, when there are several and no column says."""
     annotator: Name | None = None
@@ -108,7 +146,9 @@ class LabelSource(Section):
     version: Text = ""
     """Change it to confirm that these labels were made on the items and rubric as they are now."""
     encoding: str = "utf-8"
+    """The file's text encoding."""
     values: dict[Text, Text] = {}
+    """What your own words for labels mean, as in `{ok: pass}`."""
 
     @property
     def identity(self) -> str:

@@ -36,17 +36,24 @@ def spoken(outcome: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Packet:
-    """One question about one item. A field that the criterion does not allow is empty."""
+    """What a Python judge is given: one question about one item. A field that the criterion does not allow is empty."""
 
     criterion: PacketCriterion
+    """The criterion's id. It also has the attributes `question`, `labels` and `rules`."""
     input: str = ""
+    """What the system was asked."""
     output: str = ""
+    """What it answered."""
     outputs: tuple[str, ...] = ()
     """The two answers of a pair, as shown: the first is A and the second B."""
     context: str | None = None
+    """What the answer should rest on, such as retrieved documents."""
     references: tuple[str, ...] = ()
+    """The acceptable answers."""
     messages: tuple[Mapping[str, Any], ...] = ()
+    """The chat transcript."""
     claims: tuple[Claim, ...] = ()
+    """The answer's claims, each with `id`, `text` and `material`."""
     claim: Claim | None = None
     """For a claim-level criterion, the one claim to grade."""
 
@@ -82,14 +89,17 @@ class Packet:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """What a function says. It needs a label or a score."""
+    """What a Python judge may return, to say more than a label. It needs a label or a score."""
 
     label: str | float | bool | None = None
+    """The judge's answer, such as `pass`, `fail` or `insufficient_evidence`."""
     score: float | None = None
     """The probability of a pass; for an ordinal criterion, the unrounded level."""
     confidence: float | None = None
     """How sure the judge is of its label, from 0 to 1."""
     rationale: str | None = None
+    """The reason, which reports show beside a disagreement."""
     evidence_spans: Sequence[str] = ()
     """Exact quotes from the packet."""
     claim_ids: Sequence[str] = ()
+    """The ids of the claims that the verdict rests on."""

@@ -29,7 +29,9 @@ class Case:
     """One item as a judge is asked about it. Only `content`, the criteria and `order` reach the judge."""
 
     content: Content
+    """The item's `input`, `output`, `context` and other texts."""
     criterion: Criterion
+    """The question that the judge is asked."""
     verdict: str
     """What the judge said of the item as it is."""
     id: str
@@ -78,6 +80,7 @@ class Contrast:
     """Two forms of an item that differ in one thing."""
 
     after: Case
+    """The changed item."""
     _: KW_ONLY
     before: Case | None = None
     """Default: the item as it is."""
@@ -91,14 +94,17 @@ class Contrast:
 
 @dataclass(frozen=True)
 class Probe:
-    """`vary` yields a case's changed forms, or nothing where the case does not meet the probe's precondition."""
+    """A test for bias of your own, to list under `probes.own` in requal.yaml."""
 
     name: str
+    """Its name in commands and reports."""
     vary: Callable[[Case], Iterable[Case | Contrast]]
+    """Yields a case's changed forms, or nothing if the probe does not apply to that case."""
     _: KW_ONLY
     counts: Counts = "flips"
     """Which moves count: any change, or only `rises`, `falls` or `passes`. The rest serve built-in probes."""
     threshold: float = 0.05
+    """The largest effect that is not flagged, as a share of the items."""
     change: str = "the change"
     """What it does, as the subject of a sentence."""
     needs: str = "an item that it can change"

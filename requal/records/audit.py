@@ -43,16 +43,21 @@ class Caution(Record):
 
 
 class Audit(Findings):
+    """The result of `compare` or of a run. In a notebook it shows as a table of judges and roles."""
+
     schema_version: Literal[1] = Field(default=1, serialization_alias="schema", validation_alias="schema")
     name: str
-    """The project's, or the table's."""
+    """The name of the project, or of the table."""
     headline: list[str] = []
+    """The result, in a few sentences."""
     answers: list[JudgeSummary] = []
-    """The best judge first."""
+    """What each judge is good for, in words. The best judge comes first."""
     notes: list[str] = []
     """What the reader must know to trust the figures."""
     results: list[Result] = []
+    """The figures and decisions of each judge on each criterion and slice."""
     probes: list[ProbeResult] = []
+    """The outcome of each test for bias."""
     cautions: list[Caution] = []
     policy: dict[str, Any] = {}
     policy_hash: str = ""
@@ -96,6 +101,7 @@ class Audit(Findings):
     # What follows imports on first use: most audits are never drawn or put in a DataFrame.
 
     def table(self, name: TableName = "judges") -> "pd.DataFrame":
+        """The judges, metrics, decisions, probes, rankings or disagreements, as a DataFrame."""
         from requal.report.tables import audit_table
 
         frame: pd.DataFrame = audit_table(self, name).to_pandas()
@@ -135,20 +141,27 @@ class Unsealing(Record):
 
 
 class RunAudit(Audit):
+    """The result of a run. It has all that an `Audit` has."""
+
     run: str
+    """The run's id."""
     status: Literal["complete", "awaiting_labels", "incomplete"]
+    """`complete`, `awaiting_labels`, or `incomplete` after an outage or a spent budget."""
     time: str
     calls: Calls
+    """How many calls to judges were `made`, and how many were `cached`."""
     report: str
+    """The path of the report."""
     synthetic: bool = False
     next_steps: list[str] = []
+    """What to do next, in words."""
     private_details: list[PrivateDetail] = []
     doubtful: list[DoubtfulItem] = []
     """The items to settle, but for the sealed ones. `requal labels adjudicate` lists all."""
     steps: dict[str, Literal["ran", "unchanged"]] = {}
     """Which steps had work to do."""
     grants: list[Standing] = []
-    """One also stands for the roles below it, down to the next that is listed."""
+    """The roles that the judges hold. Each also stands for the roles below it, down to the next that is listed."""
     checks: list[CheckResult] = []
     alerts: list[Alert] = []
     bridges: list[Bridge] = []

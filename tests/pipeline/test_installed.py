@@ -11,7 +11,6 @@ import pytest
 
 import requal
 from support.browser import DESKTOP, PHONE, assert_sound, open_file
-from support.manual import blocks
 
 ROOT = Path(__file__).parents[2]
 UV = [sys.executable, "-m", "uv", "-q"]
@@ -99,9 +98,6 @@ def first_screen(page, selector):
 def test_the_demo_answers_on_its_first_screen_and_prints(demo, browser, monkeypatch):
     report = Path(demo["report"])
     monkeypatch.chdir(report.parents[2])
-    names = {}
-    exec("\n".join(blocks("docs/python.md", "python")), names)  # the manual's examples run the demo again
-    assert len(names["missed"]) > 0
     audit = requal.write_report("demo")
     for viewport in (DESKTOP, PHONE):
         with open_file(report, browser, viewport=viewport) as visit:

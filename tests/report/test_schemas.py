@@ -73,7 +73,7 @@ def test_schema_and_loader_agree(kind, text, sound):
 
 
 def test_a_field_is_described_by_its_docstring():
-    assert requal.schema("config")["properties"]["high_risk"]["description"].startswith("The slice that is high risk")
+    assert requal.schema("config")["properties"]["high_risk"]["description"].startswith("The slice in which a missed")
 
 
 @pytest.mark.parametrize("own_file", [False, True])

@@ -1,7 +1,6 @@
 """Every file under sql/ binds, reads what it is parsed to read, and is used."""
 
 import re
-import runpy
 from pathlib import Path
 
 import pytest
@@ -63,8 +62,3 @@ def test_a_kept_table_is_built_again_when_what_it_reads_changes():
             assert sorted(row["system"] for row in db.rows("measures/segment_values")) == systems
         with pytest.raises(ValueError, match="does not say that it is filled from segments"):
             db.fill("votes", "measures/segments")
-
-
-def test_the_architecture_page_shows_todays_lineage():
-    lineage = runpy.run_path(str(ROOT / "docs" / "lineage.py"))
-    assert lineage["page"]() == lineage["PAGE"].read_text(), 'Run "python docs/lineage.py".'

@@ -1,5 +1,6 @@
 """A reader who follows a page of the manual. docs/architecture.md describes what a page may hold."""
 
+import io
 import os
 import re
 import shlex
@@ -8,7 +9,7 @@ import signal
 import subprocess
 import sys
 import textwrap
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, redirect_stdout
 from importlib import import_module
 from pathlib import Path
 
@@ -26,6 +27,7 @@ STEP = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
+STATEMENT = re.compile(r"^>>> (.*)\n", re.MULTILINE)
 REDIRECTED = re.compile(r"""((?:"[^"]*"|'[^']*'|[^"'|>])*)(.*)""", re.DOTALL)
 EXIT_CODE = "echo $?"
 
@@ -37,6 +39,7 @@ class Reader(ExitStack):
         super().__init__()
         self.patch = self.enter_context(pytest.MonkeyPatch.context())
         self._scratch, self._home, self._exit_code, self._pending = scratch, home.resolve(), 0, None
+        self._names = {}
         self.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
         self.patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
         self.patch.setattr("requal.commands.label.server.LabelServer.wait", lambda server: None)
@@ -55,9 +58,10 @@ class Reader(ExitStack):
             starts.ACTS[name](self, *words)
         elif step["direction"]:
             self._pending = step["direction"], Path(step["subject"])
-        elif self._pending or step["language"] == "console":
+        elif self._pending or step["language"] in ("console", "pycon"):
             body = re.sub(rf"(?m)^{step['indent']}", "", step["body"])
-            body = self._file(body) if self._pending else self._session(body)
+            session = self._console if step["language"] == "console" else self._python
+            body = self._file(body) if self._pending else session(body)
             return textwrap.indent(f"```{step['language']}\n{body}```", step["indent"])
         return step[0]
 
@@ -75,7 +79,7 @@ class Reader(ExitStack):
     def _file(self, body):
         (direction, path), self._pending = self._pending, None
         if direction == "shows":
-            return "".join(f"{line}\n" for line in renewed(body.splitlines(), path.read_text(encoding="utf-8")))
+            return _renewed_text(body, path.read_text(encoding="utf-8"))
         path.parent.mkdir(parents=True, exist_ok=True)
         if direction == "file":
             path.write_text(body, encoding="utf-8")
@@ -86,7 +90,7 @@ class Reader(ExitStack):
             yaml.dump(content, path)
         return body
 
-    def _session(self, body):
+    def _console(self, body):
         before, *rest = COMMAND.split(body)
         assert not before, f"A console block starts with a command:\n{body}"
         lines, text = rest[::2], ""
@@ -96,7 +100,17 @@ class Reader(ExitStack):
             assert shown.strip() != ELISION, f"Show some of what {line} prints."
             # An exit code is what the page claims, so it is never rewritten.
             assert line != EXIT_CODE or shown.strip() == printed.strip(), f"It exits {printed}{text}"
-            text += f"$ {line}\n" + "".join(f"{row}\n" for row in renewed(shown.splitlines(), printed))
+            text += f"$ {line}\n" + _renewed_text(shown, printed)
+        return text
+
+    def _python(self, body):
+        before, *rest = STATEMENT.split(body)
+        assert not before, f"A pycon block starts with a statement:\n{body}"
+        text = ""
+        for line, shown in zip(rest[::2], rest[1::2], strict=True):
+            with redirect_stdout(io.StringIO()) as printed:
+                exec(compile(line, "<manual>", "single"), self._names)
+            text += f">>> {line}\n" + _renewed_text(shown, printed.getvalue())
         return text
 
     def _run(self, line):
@@ -134,6 +148,10 @@ class Reader(ExitStack):
         module = import_module(f"requal.flows.{name}")
         self.patch.setattr(module, name, getattr(getattr(module, name), "fn", getattr(module, name)))
         self.patch.setattr("requal.flows.launch.prefect_server", nullcontext)
+
+
+def _renewed_text(shown, printed):
+    return "".join(f"{line}\n" for line in renewed(shown.splitlines(), printed))
 
 
 def _without_prefect(run):

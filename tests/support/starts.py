@@ -51,5 +51,11 @@ def label(reader, file, always=None):
         write_csv(Path(file), rows)
 
 
-STARTS = {"empty": lambda folder: None, "clone": clone, "results": results, "audited": audited}
+STARTS = {
+    "empty": lambda folder: None,
+    "clone": clone,
+    "results": results,
+    "unlabelled": lambda folder: command("init", folder),
+    "audited": audited,
+}
 ACTS = {"label": label}
