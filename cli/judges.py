@@ -1,39 +1,45 @@
 """`requal try` and `requal request`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 import requal
 from requal.cli import options
 from requal.cli.progress import showing_progress
-from requal.errors import quoted
 
-if TYPE_CHECKING:
-    from requal.commands.try_judge import Try
-
-SHOWN_CHARACTERS = 300
+SHOWN_ITEMS = 5
 
 
 @click.command("try")
 @options.project
-@options.judge
+@click.option("--judge", required=True, multiple=True, metavar="NAME", help="Repeat it to compare with the first.")
+@click.option("--prompt", "prompts", multiple=True, metavar="FILE", help="Also try the judge with this template.")
+@click.option("--show", type=click.IntRange(min=0), default=SHOWN_ITEMS, show_default=True, help="Errors to print.")
+@click.option("--id", metavar="ID", help="Print this item alone, with all of its text.")
+@click.option("--system", metavar="NAME", help="Its system, where ids repeat.")
+@click.option("--recheck", metavar="NAME", help="Write this person a packet of the labels that all judges dispute.")
 @options.as_json
-def try_judge(project: Path, judge: str, as_json: bool) -> None:
-    """Tune a judge on the development split: see what a change fixed and broke.
+def try_judge(project: Path, show: int, as_json: bool, **choices: Any) -> None:
+    """See a judge's errors on the development split, and whether a change or another judge does better.
 
     \b
     requal try --judge mini
+    requal try --judge mini --judge strong
+    requal try --judge mini --prompt strict.j2
     """
     from requal.cli.printing import print_lines
+    from requal.cli.tries import print_items, print_try
 
     with showing_progress():
-        tried = requal.try_judge(project, judge=judge)
+        tried = requal.try_judge(project, **choices)
     if as_json:
         print_lines(tried, (), as_json=True)
+    elif choices["id"] is not None:
+        print_items(tried)
     else:
-        _print_try(tried)
+        print_try(tried, show, rechecked=bool(choices["recheck"]))
 
 
 @click.command()
@@ -47,28 +53,3 @@ def request(project: Path, judge: str, id: str | None, system: str | None, as_js
     from requal.cli.printing import print_lines
 
     print_lines(requal.requests(project, judge=judge, id=id, system=system), (), as_json=True)
-
-
-def _print_try(tried: "Try") -> None:
-    """The figures come last, where they stay in view."""
-    from requal.cli.printing import FIGURE_HEADINGS, figure_cells, print_table, say
-    from requal.report.answers import error_headline
-
-    for item in tried.disagreements:
-        say(f"{item.id} ({item.criterion}): labelled {item.label}, judged {item.verdict}", "bold")
-        told = {"input": item.input, "output": item.output, "judge": item.rationale, "labeller": item.notes}
-        for name, text in told.items():
-            if text:
-                say(f"{name + ':':<10}{quoted(text, SHOWN_CHARACTERS)}", indent=2)
-    say()
-    for error in tried.common_errors:
-        say(f"{error_headline(error, named=True)} {error.remedy}", "bold")
-    print_table(
-        ["criterion", *FIGURE_HEADINGS], [[r.criterion, *figure_cells(r)] for r in tried.results if not r.slice]
-    )
-    say()
-    for name, changes in (("Fixed", tried.fixed), ("Broken", tried.broken)):
-        if not tried.first:
-            ids = ", ".join(change.id for change in changes)
-            say(f"{name} since the last try: {len(changes)}{f' ({ids})' if ids else ''}", "bold")
-    say(f"Calls: {tried.calls.made:,} made, {tried.calls.cached:,} cached. The development split decides nothing.")

@@ -28,6 +28,7 @@ from requal.judges.user_code import describe
 _PACKET_NAMES = ("input", "output", "outputs", "context", "reference", "references", "messages", "claims")
 _GRADED_NAMES = {"output", "outputs", "output_a", "output_b", "messages", "claim", "claims", "item"}
 _NAMES = {*_PACKET_NAMES, *_GRADED_NAMES, "criterion", "criteria", "rubric", "examples", "guidance", "delimiter"}
+_SHOWN_BY = {"output": {"outputs", "output_a", "output_b"}, "reference": {"references"}, "claims": {"claim"}}
 
 
 class Template:
@@ -52,6 +53,10 @@ class Template:
             )
         if not self.names & _GRADED_NAMES:
             raise InputError("the prompt never shows what is graded.", "Add {{ output }}, in double braces.", file=path)
+
+    def shows(self, field: str) -> bool:
+        """Whether it uses this field of an item."""
+        return bool(self.names & {"item", field, *_SHOWN_BY.get(field, ())})
 
     def render(self, variables: dict[str, Any]) -> Prompt:
         try:
