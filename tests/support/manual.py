@@ -29,20 +29,3 @@ def keep_current(page, current):
 
 def blocks(page, language=r"\w*"):
     return re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
-
-
-def commands(block):
-    """The words of each `requal` or `cd` command, less any redirection. A crontab's own `cd` is not one."""
-    lines = re.findall(r"^ *(?:- run: )?((?:requal|cd) .*)$", block.replace("\\\n", " "), re.M)
-    split = [_words(line) for line in lines]
-    return [list(takewhile(lambda word: word not in (";", ">"), words)) for words in split if "&&" not in words]
-
-
-def _words(line):
-    lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    return list(lexer)
-
-
-def shown(page):
-    return [words for block in blocks(page) if not block.lstrip().startswith("$ ") for words in commands(block)]
