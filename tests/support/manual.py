@@ -2,9 +2,7 @@
 
 import os
 import re
-import shlex
 from difflib import unified_diff
-from itertools import takewhile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]

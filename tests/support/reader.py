@@ -17,6 +17,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import requal
+from requal.grading.progress import log as progress
 from support import starts
 from support.projects import command
 from support.shown_output import ELISION, renewed
@@ -42,6 +43,7 @@ class Reader(ExitStack):
         self._names = {}
         self.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
         self.patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        self.patch.setattr(progress, "disabled", True)  # Its lines come and go with the speed of the machine.
         self.patch.setattr("requal.commands.label.server.LabelServer.wait", lambda server: None)
         self.patch.setattr("requal.flows.launch.run", _without_prefect(requal.run))
 
