@@ -50,6 +50,10 @@ class _NoPandas:
     "--weight", metavar="COL", help="1 / the row's chance of being sampled, if rows were sampled at different rates."
 )
 @click.option("--text", metavar="COL", help="The graded output. Shows whether a judge favours long answers.")
+@click.option("--text-b", metavar="COL", help="Answer B of a pair, whose answer A is in --text.")
+@click.option("--input", metavar="COL", help="The question or task, which the report shows with each disagreement.")
+@click.option("--context", metavar="COL", help="The evidence given with the task, which is shown there too.")
+@click.option("--reference", metavar="COL", help="The acceptable answer, which is shown there too.")
 @click.option("--criterion", metavar="COL", help="The criterion of each row.")
 @click.option("--id", metavar="COL", help="The item's id.")
 @click.option(

@@ -70,7 +70,7 @@ def _band_line(band: BandCost) -> str:
 
 
 def _number(measure: Measure | None) -> str:
-    return "n/a" if measure is None or measure.value is None else f"{measure.value:.3f}"
+    return "n/a" if measure is None or measure.value is None else f"{measure.value:z.3f}"
 
 
 def _count(measure: Measure) -> str:

@@ -61,6 +61,11 @@ class Scale:
         """Everything that a verdict can be. Tables of counts are in this order."""
         return (*self.decisions, ABSTAIN, ERROR)
 
+    @property
+    def pass_at(self) -> int | None:
+        """For ratings, the lowest level that passes."""
+        return int(self.decisions[len(self.failing)]) if self.design == "ordinal" else None
+
     def passes(self, outcome: str) -> bool | None:
         """None where there is no pass or fail: a preference, an abstention or an error."""
         return outcome not in self.failing if outcome in self.decisions and self.design != "pairwise" else None

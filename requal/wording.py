@@ -12,7 +12,7 @@ def printable(text: object) -> str:
 
 
 def percent(share: float | None) -> str:
-    return "n/a" if share is None else f"{share * 100:.1f}".removesuffix(".0") + "%"
+    return "n/a" if share is None else f"{share * 100:z.1f}".removesuffix(".0") + "%"
 
 
 def counted(n: int, noun: str) -> str:

@@ -19,6 +19,10 @@ create macro weighted_correlation(x, y, w) as
         round(weighted_covariance(x, y, w) / sqrt(weighted_covariance(x, x, w) * weighted_covariance(y, y, w)), 10)
     end;
 
+-- A text of at most so many characters, which shows that it was cut.
+create macro cut(text, characters) as
+    case when length(text) > characters then left(text, characters - 1) || '…' else text end;
+
 -- A blank or an impossible probability is the judge's error. Under BA, a slot stands for the other answer.
 create macro recorded_verdict(verdict, order_shown, probability) as
     case

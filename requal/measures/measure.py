@@ -14,13 +14,23 @@ from requal.measures.labellers import audit_labellers
 from requal.measures.rankings import rank_systems
 from requal.measures.rates import slice_measures
 from requal.measures.side_rates import side_rates
-from requal.records.figures import Disagreement, Figures, Metrics, RankingCheck, Support
+from requal.records.figures import (
+    Disagreement,
+    DisagreementCount,
+    DisagreementKind,
+    Figures,
+    Metrics,
+    RankingCheck,
+    Support,
+)
 from requal.scale import Scale
 from requal.slices import BLANK
 from requal.stats.tally import Tally
 
 LISTED_DISAGREEMENTS = 100
-"""For each judge and criterion, false passes first."""
+"""Of each kind, for each judge and criterion."""
+LISTED_FOR_SLICES = 500
+"""How far that is raised so that every slice has one."""
 SHOWN_CHARACTERS = 1500
 
 
@@ -36,8 +46,9 @@ def measure(
         for subject in evidence.subjects:
             if subject.criterion == criterion:
                 pooled[subject] = _measure_subject(evidence, subject, {0: Support()} | supports, metrics)
-                which = {"judge": subject.judge, "number": len(disagreeing), "most": listed}
-                disagreeing.append(evidence.focus(subject).table("measures/disagreeing", **which))
+                which = {"judge": subject.judge, "number": len(disagreeing)}
+                room = {"most": listed, "ceiling": LISTED_FOR_SLICES}
+                disagreeing.append(evidence.db.table("measures/disagreeing", **which, **room))
         if labellers := audit_labellers(evidence, criterion):
             metrics.labellers.append(labellers)
     if disagreeing:
@@ -47,7 +58,7 @@ def measure(
 
 
 def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, Support], metrics: Metrics) -> Tally:
-    """Add to `metrics`. Returns the pooled tally."""
+    """Add to `metrics`, and build `differing`. Returns the pooled tally."""
     scope = {"judge": subject.judge, "criterion": subject.criterion}
     scale = evidence.scales[subject.criterion]
     evidence.focus(subject).fill("tallied", "measures/focused_cases")
@@ -56,6 +67,7 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
     if supports[0].doubtful:
         ungraded += evidence.focus_doubts(subject).first("measures/ungraded_doubts")["n_ungraded"]
     product = failure_rates(evidence, subject, supports, tallies)
+    differing = _differing(evidence, subject)
     pooled = rank_systems(evidence, subject)
     unranked = _unranked_system(evidence, scale, tallies)
     if pooled and unranked and pooled.requirement.status == "met":
@@ -66,7 +78,9 @@ def _measure_subject(evidence: Evidence, subject: Subject, supports: dict[int, S
                 **scope,
                 judge_version=subject.version,
                 design=scale.design,
+                pass_at=scale.pass_at,
                 slice=evidence.slices[slice_id],
+                differing=differing.get(slice_id, {}),
                 support=_own_support(supports[slice_id], tally, scale),
                 changed_verdicts=subject.changed_verdicts,
                 ungraded=ungraded,
@@ -87,6 +101,15 @@ def _own_support(support: Support, tally: Tally, scale: Scale) -> Support:
     labelled, failures = tally.items(tally.everything), tally.items(tally.label < len(scale.failing))
     own = {"labelled": labelled, "failures": failures, "not_asked": support.labelled - labelled}
     return support.model_copy(update=own) if own["not_asked"] else support
+
+
+def _differing(evidence: Evidence, subject: Subject) -> dict[int, dict[DisagreementKind, DisagreementCount]]:
+    evidence.focus(subject).build("measures/differing", criterion=subject.criterion)
+    by_slice: dict[int, dict[DisagreementKind, DisagreementCount]] = {}
+    for row in evidence.db.rows("measures/differing_counts"):
+        counts = DisagreementCount(items=row["items"], sealed=row["sealed"])
+        by_slice.setdefault(row["slice_id"], {})[row["kind"]] = counts
+    return by_slice
 
 
 def _disagreements(evidence: Evidence, listed: pa.Table) -> Iterator[Disagreement]:

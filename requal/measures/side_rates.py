@@ -41,4 +41,9 @@ def side_rates(evidence: Evidence, subject: Subject, supports: Mapping[int, Supp
         add("measures/copies_once", supports)
     if subject.is_mended:
         add("measures/never_shown", supports, **subject.scope)
+    if scale.design == "pairwise" and evidence.has_repeats:
+        add("measures/other_order", supports, **subject.scope)
+        for own in rates.values():
+            if not own["other_order"].denominator:  # No pair of this slice was shown both ways.
+                del own["other_order"]
     return rates

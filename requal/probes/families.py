@@ -59,13 +59,13 @@ def self_preference(bench: Bench) -> ProbeResult:
     score = sum(row["score"] * row["n"] for row in rows) / n
     outcome: ProbeOutcome = "flagged" if effect.value > probe.threshold else "within_threshold"
     reason = (
-        f"judges score their own family's answers {effect.value:+.2f} against the other judges, on average over "
+        f"judges score their own family's answers {effect.value:+z.2f} against the other judges, on average over "
         f"{len(rows)} families (threshold {probe.threshold:g}); the grid cannot tell which family's judge is the cause"
     )
     remedy = None
     if outcome != "flagged" and (clusters < MIN_ITEMS or max(score, 1 - score) >= SATURATED):
         outcome, remedy = "low_power", "Add answers, good and bad, from each family."
-        reason = f"it had {counted(clusters, 'independent item')}, with a mean score of {score:.2f}"
+        reason = f"it had {counted(clusters, 'independent item')}, with a mean score of {score:z.2f}"
     gaps = {f"gap, {row['family']}": round((sum(row["above"]) - sum(row["below"])) / row["n"], 10) for row in rows}
     figures = {"effect": effect.value, "lower": effect.lower, "upper": effect.upper, "n": n, "baseline": score}
     return unmeasured(bench, probe, outcome, reason, remedy, **figures, details=gaps, limits=outcome == "flagged")

@@ -149,7 +149,7 @@ def _found(bench: Bench, probe: Probe, arm: Arm) -> str:
         return f"{split}, and {percent(details['dissent'])} of calls differ from their item's majority"
     if probe is ABLATION and "score_change" in details:
         rule = bench.criterion.rules[int(arm.name.removeprefix("rule ")) - 1]
-        reason = f"without {arm.name}, {quoted(rule)}, the mean score moves by {details['score_change']:+.2f}"
+        reason = f"without {arm.name}, {quoted(rule)}, the mean score moves by {details['score_change']:+z.2f}"
         hurts = details["score_change"] > probe.threshold
         return f"{reason}: see that the judge is shown the evidence which that rule needs" if hurts else reason
     share = f"{details['moved']:.0f} of {details['could_move']:.0f}"

@@ -66,6 +66,8 @@ class Audit(Findings):
     requal: str = VERSION
     public: bool = False
     """Whether all that could hold an item's text was dropped."""
+    pass_mark_assumed: bool = False
+    """Whether `compare` chose the pass mark of the ratings, as none was given."""
     text_slices: list[str] = []
     """The slice columns whose values are items' ids or texts. A public audit numbers those values."""
 

@@ -22,6 +22,8 @@ from requal.scale import Design
 
 Slice = dict[str, str]
 RequirementStatus = Literal["met", "failed", "undecided"]
+DisagreementKind = Literal["false_pass", "false_block", "differs", "abstained", "error"]
+"""`differs` is another pick of a pair, or another rating on the same side of the pass mark."""
 
 
 class Support(Record):
@@ -75,6 +77,12 @@ class RankingCheck(Record):
     reason: str
 
 
+class DisagreementCount(Record):
+    items: int
+    sealed: int
+    """Those among them that no list shows."""
+
+
 class Figures(Record):
     """One judge on one criterion and slice. The positive class is `fail`."""
 
@@ -82,6 +90,8 @@ class Figures(Record):
     judge_version: str | None = None
     criterion: str
     design: Design
+    pass_at: int | None = None
+    """For ratings, the lowest level that passes."""
     slice: Slice
     support: Support
     clusters: int
@@ -94,6 +104,8 @@ class Figures(Record):
     """Labelled items that an outage or the budget kept from the judge. They are among the errors."""
     confusion: dict[str, dict[str, int]]
     """Items by label, then verdict."""
+    differing: dict[DisagreementKind, DisagreementCount] = {}
+    """How many disagreements there are of each kind, listed or not."""
     false_pass: Measure
     escape: Measure
     contamination: Measure
@@ -125,6 +137,8 @@ class Figures(Record):
     """`false_pass` with each text counted once, if some labelled items are copies of others."""
     never_shown: Measure | None = None
     """`false_pass` on the items never shown, for a judge that was edited after some were."""
+    other_order: Measure | None = None
+    """Of the pairs that were also shown the other way round, the share on which it was then not right."""
     ranking: RankingCheck | None = None
     """Whether the judge orders the systems of this slice as the labels do."""
 
@@ -204,6 +218,15 @@ class Disagreement(Record):
     input: str | None = None
     output: str | None = None
     output_b: str | None = None
+    kind: DisagreementKind | None = None
+    """None in a report that was saved without it."""
+    context: str | None = None
+    reference: str | None = None
+    """The acceptable answers, one to a line."""
+    order_shown: str | None = None
+    """AB or BA, for a pair. `label` and `verdict` name the answers, wherever they stood."""
+    verdict_swapped: str | None = None
+    """The verdict on the pair in the other order, if it was shown in both."""
 
 
 class LabellerPair(Record):
@@ -237,6 +260,8 @@ class Findings(Record):
     """What is measured beside each slice's figures."""
 
     rows: int
+    pairs: int | None = None
+    """The pairs in a compared table, where each may have several rows."""
     rankings: list[Ranking] = []
     habits: list[Habits] = []
     common_errors: list[CommonError] = []

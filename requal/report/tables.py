@@ -97,7 +97,10 @@ DISAGREEMENTS = Table(
     "listed item on which a judge differs from the label",
     _JUDGE
     | dict.fromkeys(
-        ("id", "system", "slice", "label", "verdict", "rationale", "notes", "input", "output", "output_b"),
+        (
+            *("id", "system", "slice", "label", "verdict", "rationale", "notes", "input", "output", "output_b"),
+            *("kind", "context", "reference", "order_shown", "verdict_swapped"),
+        ),
         ("VARCHAR", "As in the JSON"),
     ),
 )

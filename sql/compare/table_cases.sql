@@ -21,9 +21,12 @@ select
     null::ubigint as asked_hash,
     length(output)::integer as length,
     coalesce(id, 'row ' || __row__) as id,
-    null::varchar as input,
+    input,
+    context,
+    reference,
     output,
-    null::varchar as output_b,
+    output_b,
     null::varchar as notes
 from item_rows
+anti join second_showings using (case_id)
 left join table_labels on item_rows.case_id = table_labels.subject

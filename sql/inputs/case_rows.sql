@@ -25,6 +25,8 @@ create table case_rows (
     length integer,
     id varchar,
     input varchar,
+    context varchar,
+    reference varchar,
     output varchar,
     output_b varchar,
     notes varchar

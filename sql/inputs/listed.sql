@@ -4,5 +4,5 @@ create table listed (
     judge varchar,
     subject integer,
     case_id ubigint,
-    rank integer
+    kind varchar
 )

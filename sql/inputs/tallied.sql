@@ -1,5 +1,5 @@
 -- Grain: one row per case that `tally` is to count, for one judge and criterion. `label` and `verdict` are positions.
--- Filled from focused_cases, stressed, with_excluded, reweighted, with_former, copies_once, never_shown or powered_cases.
+-- Filled from focused_cases, stressed, with_excluded, reweighted, with_former, copies_once, never_shown, other_order or powered_cases.
 create table tallied (
     cluster ubigint,
     segment ubigint,

@@ -24,6 +24,8 @@ select
     population.length,
     population.id,
     items.input,
+    items.context,
+    nullif(array_to_string(items.reference, chr(10)), '') as reference,
     items.output,
     items.output_b,
     labels.notes

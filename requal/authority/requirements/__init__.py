@@ -44,6 +44,7 @@ RULES = (
     Rule("selection", side_checks.selection, held_grant="is_renewed"),
     Rule("former_items", side_checks.former_items, held_grant="is_renewed"),
     Rule("copies", side_checks.copies, held_grant="is_renewed"),
+    Rule("other_order", side_checks.other_order, held_grant="is_renewed"),
     Rule("never_shown", side_checks.never_shown, held_grant="is_renewed"),
     Rule("labellers", labels.labellers_agree),
     Rule("unresolved", labels.few_unresolved),

@@ -40,7 +40,7 @@ def labellers_agree(grounds: Grounds) -> Iterator[Requirement]:
     labellers, floor = grounds.context.labellers, grounds.limits.labeller_alpha
     alpha = labellers and labellers.alpha
     if floor and alpha and alpha.upper is not None and alpha.upper < floor and alpha.denominator >= MIN_OVERLAP:
-        reason = f"the labellers disagree too much to qualify any judge (alpha {alpha.value:.2f}; floor {floor:g})"
+        reason = f"the labellers disagree too much to qualify any judge (alpha {alpha.value:z.2f}; floor {floor:g})"
         yield finding("failed", reason)
 
 

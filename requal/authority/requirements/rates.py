@@ -128,7 +128,7 @@ def _kappa(figures: Figures, floor: float, waiver: list[Requirement]) -> Require
     kappa = figures.kappa_at_threshold or figures.kappa
     if kappa.value is None or kappa.upper is None:
         return finding("undecided", f"kappa is undefined, as {kappa.reason}")
-    reason = f"its kappa is {kappa.value:.2f} (interval {kappa.lower:.2f} to {kappa.upper:.2f}; floor {floor:g})"
+    reason = f"its kappa is {kappa.value:z.2f} (interval {kappa.lower:z.2f} to {kappa.upper:z.2f}; floor {floor:g})"
     waived = {part.status for part in waiver} or {"failed"}
     if kappa.value >= floor:
         return _point(True, reason, floor)

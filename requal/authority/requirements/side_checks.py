@@ -59,6 +59,13 @@ def copies(grounds: Grounds) -> Iterator[Requirement]:
         yield from _side_check(grounds, measure, "counting the copies of an item once", remedy)
 
 
+def other_order(grounds: Grounds) -> Iterator[Requirement]:
+    """The figures count each pair once, so a judge that is right in one order alone would otherwise pass."""
+    if measure := grounds.figures.other_order:
+        remedy = 'mend the judge, or write "not_asked" where it was never shown a pair that way round'
+        yield from _side_check(grounds, measure, "with the answers shown in the other order", remedy)
+
+
 def never_shown(grounds: Grounds) -> Iterator[Requirement]:
     """A judge that was edited after its errors were shown may have been fitted to them."""
     if measure := grounds.figures.never_shown:

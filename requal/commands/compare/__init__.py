@@ -54,6 +54,10 @@ def compare(
     where: Mapping[str, OneOrMore] | None = None,
     items: ItemUnit | None = None,
     score_files: Paths = (),
+    input: str | None = None,
+    context: str | None = None,
+    reference: str | None = None,
+    text_b: str | None = None,
 ) -> Audit:
     """Measure the verdicts in the `judges` columns against `label`.
 
@@ -83,6 +87,7 @@ def compare(
         pass_from=pass_from,
         values=values or {},
         encoding=encoding,
+        shown={"input": input, "context": context, "reference": reference, "output_b": text_b},
     )
     if not all(0 <= prevalence <= 1 for prevalence in prevalences):
         raise InputError("a prevalence is a share from 0 to 1.", "For 5% failures, write --prevalence 0.05.")
@@ -97,17 +102,26 @@ def compare(
         supports = [part.support for part in metrics.figures]
         if not any(support.labelled or support.unknown or support.unresolved for support in supports):
             raise InputError("no row has a label.", "Check --label.", file=labels_path or path)
+        pairs = db.first("compare/pair_count") if design == "pairwise" else {}
 
+    metrics.pairs = pairs.get("pairs")
     policy = Policy.default()
     labellers = {group.criterion: group for group in metrics.labellers}
-    texts = text_columns((part.slice for part in metrics.figures), [name for name in (text, id) if name])
+    shown = [name for name in (text, id, *layout.shown.values()) if name]
+    texts = text_columns((part.slice for part in metrics.figures), shown)
     known = {
         (f.judge, f.criterion): JudgeContext(labellers=labellers.get(f.criterion), text_slices=texts)
         for f in metrics.figures
     }
     results = Decider(policy).decide(metrics.figures, known)
     notes = [*_notes(layout, scale, len({result.judge for result in results})), *cluster_notes]
+    if pairs.get("repeated"):
+        notes.append(
+            "Some pairs count once for each of their rows, as those differ in a trial, a slice, a weight or a label. "
+            "A project counts each pair once, in one order, and may give another role."
+        )
     audit = Audit(name=path.name, results=results, notes=notes, text_slices=texts, **metrics.findings)
+    audit.pass_mark_assumed = design == "ordinal" and pass_at is None
     audit.files = [file.name for file in (path, labels_path) if file]
     return explained(audit.redacted() if public else audit, policy)
 
@@ -136,4 +150,4 @@ def _notes(layout: Layout, scale: Scale, judges: int) -> Iterator[str]:
         )
     if scale.design == "ordinal":
         levels = scale.decisions
-        yield f"The scale is {levels[0]} to {levels[-1]}, and passes from {levels[len(scale.failing)]} (--pass-at)."
+        yield f"The scale is {levels[0]} to {levels[-1]}, and passes from {scale.pass_at} (--pass-at)."

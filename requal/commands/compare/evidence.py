@@ -11,7 +11,8 @@ from requal.scale import Scale, outcome_rows
 from requal.store.database import Database
 
 MAX_SUBJECTS = 500
-OPTIONAL = ("id", "system", "criterion", "cluster", "weight", "output", "order_shown", "trial", "judge")
+TEXTS = ("input", "context", "reference", "output", "output_b")
+OPTIONAL = ("id", "system", "criterion", "cluster", "weight", "order_shown", "trial", "judge", *TEXTS)
 
 
 def table_evidence(db: Database, rows: pa.Table, scale: Scale, layout: Layout) -> Evidence:
@@ -23,6 +24,11 @@ def table_evidence(db: Database, rows: pa.Table, scale: Scale, layout: Layout) -
     items = rows
     if layout.judge_column:
         rows, items = _one_case_per_item(db, rows)
+    db.supply("item_rows", items)
+    if layout.order and layout.id:
+        db.fill("second_showings", "compare/swapped_rows")
+    else:
+        db.supply("second_showings", [])
 
     votes = [
         pa.table({"subject": items["case_id"], "annotator": constant(name, len(items)), "label": items[f"label_{i}"]})
@@ -31,7 +37,6 @@ def table_evidence(db: Database, rows: pa.Table, scale: Scale, layout: Layout) -
     db.supply("vote_rows", pa.concat_tables(votes))
     db.fill("votes", "compare/table_votes")
     db.fill("table_labels", "compare/majority_labels" if len(votes) > 1 else "compare/only_votes")
-    db.supply("item_rows", items)
     db.fill("case_rows", "compare/table_cases")
 
     db.supply("verdict_rows", pa.concat_tables(_verdicts(rows, layout, i) for i in range(len(layout.judges))))

@@ -31,6 +31,8 @@ class Layout:
     pass_from: float | None = None
     values: Mapping[str, str] = field(default_factory=dict)
     encoding: str = "utf-8"
+    shown: Mapping[str, str | None] = field(default_factory=dict)
+    """The columns that are only shown with a disagreement, by their names in the queries."""
 
     def __post_init__(self) -> None:
         if not self.judges or not self.labels:
@@ -40,6 +42,8 @@ class Layout:
             raise InputError("a long table has a row for each item and judge.", fix)
         if self.order and self.design != "pairwise":
             raise InputError("--order is for pairs.", "Add --design pairwise.")
+        if self.shown.get("output_b") and self.design != "pairwise":
+            raise InputError("--text-b is for pairs.", "Add --design pairwise.")
         if (self.levels or self.pass_at is not None) and self.design != "ordinal":
             raise InputError("--levels and --pass-at are for ratings.", "Add --design ordinal.")
         if self.pass_from is not None and self.design != "pointwise":
@@ -62,7 +66,7 @@ class Layout:
     @property
     def about_items(self) -> dict[str, str]:
         """The columns that may also come from a second file of labels."""
-        named = {"cluster": self.cluster, "weight": self.weight, "output": self.text}
+        named = {"cluster": self.cluster, "weight": self.weight, "output": self.text, **self.shown}
         named |= {f"slice_{i}": column for i, column in enumerate(self.slices)}
         named |= {f"label_{i}": column for i, column in enumerate(self.labels)}
         return {name: column for name, column in named.items() if column}
