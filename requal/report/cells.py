@@ -53,5 +53,11 @@ def span(measure: Measure) -> str:
     return f"{percent(measure.value)} ({percent(measure.lower)[:-1]}-{percent(measure.upper)[:-1]})"
 
 
+def name(text: str) -> str:
+    """A long name keeps its end too, which is often all that tells it from another."""
+    tail = NAME_CHARACTERS // 3
+    return text if len(text) <= NAME_CHARACTERS else clipped(text, NAME_CHARACTERS - tail) + text[-tail:]
+
+
 def clipped(text: str, most: int = NAME_CHARACTERS) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"

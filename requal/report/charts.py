@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
@@ -12,12 +13,13 @@ from markupsafe import Markup
 
 from requal.records.base import Measure
 from requal.records.figures import SystemRates
-from requal.report.cells import CellFormat, clipped
+from requal.report.cells import CellFormat
+from requal.report.chart_names import fitted
 from requal.report.marks import Canvas, ChartMarks
 from requal.wording import percent
 
 WIDTH, HEIGHT = 360, 270
-ROW, SLOPE_ROW, LINE = 38, 20, 13
+ROW, LINE, SLOPE_ROW, SLOPE_LINE, FIGURE = 38, 13, 20, 11, 40
 CHARACTER = 6.6
 """The width of a typical character, in pixels."""
 _STYLING = ("fill", "stroke", "stroke-width", "font-family", "font-size")
@@ -37,7 +39,9 @@ class ChartRow:
     measure: Measure
     tone: str = "none"
     limit: float | None = None
-    """Its own, where the rows share none."""
+    """Its own, drawn as a stroke."""
+    note: str = ""
+    """What its mark means, in words."""
 
 
 @dataclass(frozen=True)
@@ -52,16 +56,20 @@ class Point:
 
 def intervals(title: str, rows: Sequence[ChartRow], axis: Axis, limits: Sequence[float] = ()) -> Markup:
     """A row for each estimate: its name, its value, and its interval drawn against dashed limits."""
+    names = fitted((row.name for row in rows), 40, lines=2)
+    heights = [ROW + LINE * (len(names[row.name]) - 1 + bool(row.note)) for row in rows]
 
     def draw(canvas: Canvas) -> None:
         for limit in limits:
             canvas.path([(canvas.x(limit), -2), (canvas.x(limit), canvas.height)], "limit")
             canvas.text(canvas.x(limit), -6, axis.form(limit), "middle limit-name")
-        for place, row in enumerate(rows):
-            y, measure = (place + 0.7) * ROW, row.measure
-            canvas.path([(0, (place + 1) * ROW), (canvas.width, (place + 1) * ROW)], "rule")
-            canvas.text(2, y - 10, clipped(row.name, 36))
-            canvas.text(canvas.width - 2, y - 10, axis.form(measure.value), "end figure")
+        for row, height, bottom in zip(rows, heights, accumulate(heights), strict=True):
+            y, first_line, measure = bottom - 11, bottom - height + 16, row.measure
+            canvas.path([(0, bottom), (canvas.width, bottom)], "rule")
+            canvas.lines(2, first_line, names[row.name], LINE)
+            canvas.text(canvas.width - 2, first_line, axis.form(measure.value), "end figure")
+            if row.note:
+                canvas.text(2, y - 11, row.note, f"note {row.tone}")
             if row.limit is not None:
                 canvas.path([(canvas.x(row.limit), y - 7), (canvas.x(row.limit), y + 7)], "limit own")
             if measure.lower is not None and measure.upper is not None:
@@ -69,7 +77,7 @@ def intervals(title: str, rows: Sequence[ChartRow], axis: Axis, limits: Sequence
             if measure.value is not None:
                 canvas.glyph(canvas.x(measure.value), y, row.tone)
 
-    return _chart(title, draw, axis, None, len(rows) * ROW + 58)
+    return _chart(title, draw, axis, None, sum(heights) + 58)
 
 
 def curve(
@@ -103,26 +111,31 @@ def slopes(title: str, systems: Sequence[SystemRates]) -> Markup:
     """Systems in order of the labels on the left, and of the judge on the right. Lines cross where they differ."""
     left = sorted(systems, key=lambda system: (-system.by_labels, -system.by_judge))
     right = sorted(left, key=lambda system: -system.by_judge)
+    names = fitted((system.system for system in systems), 18, lines=3)
+    row = SLOPE_ROW + SLOPE_LINE * (max(map(len, names.values()), default=1) - 1)
 
     def draw(canvas: Canvas) -> None:
-        start, end = canvas.width / 2 - 24, canvas.width / 2 + 24
+        start, end = canvas.width / 2 - 20, canvas.width / 2 + 20
         canvas.text(start - 6, 0, "By the labels", "end heading")
         canvas.text(end + 6, 0, "By the judge", "heading")
         for place, system in enumerate(left):
             other = right.index(system)
-            y, y_other, name = (place + 1) * SLOPE_ROW, (other + 1) * SLOPE_ROW, clipped(system.system, 16)
+            y, y_other, name = place * row + SLOPE_ROW, other * row + SLOPE_ROW, names[system.system]
             canvas.path([(start, y - 4), (end, y_other - 4)], "trace moved" if other != place else "trace kept")
-            canvas.text(start - 6, y, f"{name} {percent(system.by_labels)}", "end small")
-            canvas.text(end + 6, y_other, f"{percent(system.by_judge)} {name}", "small")
+            canvas.lines(start - FIGURE, y, name, SLOPE_LINE, "end small")
+            canvas.text(start - 3, y, percent(system.by_labels), "end small")
+            canvas.text(end + 3, y_other, percent(system.by_judge), "small")
+            canvas.lines(end + FIGURE, y_other, name, SLOPE_LINE, "small")
 
-    return _chart(title, draw, None, None, len(systems) * SLOPE_ROW + 30)
+    return _chart(title, draw, None, None, len(systems) * row + 30)
 
 
 def _name_points(canvas: Canvas, points: Sequence[Point]) -> None:
     """Each name goes beside its point, and up a line while it would cover another."""
     taken: list[tuple[float, float, float]] = []
+    names = fitted((point.name for point in points), 26)
     for point in sorted(points, key=lambda point: point.y):
-        name, x, y = clipped(point.name, 20), canvas.x(point.x), canvas.y(point.y) - 3
+        name, x, y = names[point.name][0], canvas.x(point.x), canvas.y(point.y) - 3
         width = len(name) * CHARACTER
         start = x + 8 if x + 8 + width < canvas.width + 12 else x - 8 - width
         while any(start < end and begin < start + width and abs(y - at) < LINE for begin, end, at in taken):

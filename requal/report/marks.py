@@ -33,6 +33,12 @@ class Canvas:
     def text(self, x: float, y: float, words: str, kind: str = "") -> None:
         SubElement(self.group, "text", {"class": kind, "x": f"{x:.1f}", "y": f"{y:.1f}"}).text = words
 
+    def lines(self, x: float, y: float, lines: Sequence[str], step: float, kind: str = "") -> None:
+        """One text on several lines, of which the first is at `y`."""
+        text = SubElement(self.group, "text", {"class": kind})
+        for number, line in enumerate(lines):
+            SubElement(text, "tspan", {"x": f"{x:.1f}", "y": f"{y + number * step:.1f}"}).text = line
+
 
 @dataclass
 class ChartMarks(leather.Shape):  # type: ignore[misc]

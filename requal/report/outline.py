@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from requal.records.audit import Audit, JudgeSummary, RunAudit
 from requal.records.base import Measure
 from requal.records.decisions import Result
-from requal.records.figures import Disagreement
 from requal.records.grants import Standing
 from requal.wording import slice_name
 
@@ -24,7 +23,9 @@ class Room:
     slices: int = 40
     rows: int = 40
     """In any other table."""
-    disagreements: int = 400
+    disagreements: int = 1000
+    listed_characters: int = 1_600_000
+    """In all the disagreements together."""
     characters: int = 2000
 
     def halved(self) -> "Room":
@@ -57,6 +58,10 @@ class SliceGroup:
     all_slices: int
 
     @property
+    def pass_at(self) -> int | None:
+        return self.entries[0].pooled.pass_at
+
+    @property
     def pairwise(self) -> bool:
         return self.entries[0].pooled.design == "pairwise"
 
@@ -68,7 +73,7 @@ class Outline:
         by_criterion: dict[str, list[JudgeOutline]] = {}
         for entry in entries(audit):
             by_criterion.setdefault(entry.pooled.criterion, []).append(entry)
-        kept = self.first(_in_turn(by_criterion.values()), room.judges, "pairs of judge and criterion")
+        kept = self.first(in_turn(by_criterion.values()), room.judges, "pairs of judge and criterion")
         self._places = {(entry.judge, entry.pooled.criterion): place for place, entry in enumerate(kept)}
         self.groups = [
             self._group(criterion, shown)
@@ -87,17 +92,14 @@ class Outline:
         shown = [r for r in records if r.criterion == group.criterion and (r.judge, r.criterion) in self._places]
         return sorted(shown, key=lambda record: self._places[record.judge, record.criterion])
 
-    def disagreements(self) -> Sequence[Disagreement]:
-        """Each judge gets an equal share of the room."""
-        by_judge: dict[tuple[str, str], list[Disagreement]] = {key: [] for key in self._places}
-        for disagreement in self.audit.disagreements:
-            by_judge.get((disagreement.judge, disagreement.criterion), []).append(disagreement)
-        return self.first(_in_turn(by_judge.values()), self.room.disagreements, "listed disagreements")
-
     def _group(self, criterion: str, shown: list[JudgeOutline]) -> SliceGroup:
         names = list(dict.fromkeys(name for entry in shown for name in entry.slices))
         if len(names) > self.room.slices:
-            names.sort(key=lambda name: -max(shortfall(e.slices[name], e.pooled) for e in shown if name in e.slices))
+            names = list(dict.fromkeys(in_turn(weakest_first(entry) for entry in shown)))
+            names[: self.room.slices] = sorted(
+                names[: self.room.slices],
+                key=lambda name: -max(shortfall(e.slices[name], e.pooled) for e in shown if name in e.slices),
+            )
         return SliceGroup(
             criterion, shown, list(self.first(names, self.room.slices, f"slices of {criterion}")), len(names)
         )
@@ -150,11 +152,22 @@ def shortfall(part: Result, pooled: Result) -> float:
     gaps = [-1.0]
     if part.false_pass.lower is not None and pooled.false_pass.value is not None:
         gaps.append(part.false_pass.lower - pooled.false_pass.value)
-    if part.agreement.upper is not None and pooled.agreement.value is not None:
-        gaps.append(pooled.agreement.value - part.agreement.upper)
+    own, overall = gated(part, "agreement").upper, gated(pooled, "agreement").value
+    if own is not None and overall is not None:
+        gaps.append(overall - own)
     return max(gaps)
 
 
-def _in_turn(lists: Iterable[Sequence[Listed]]) -> list[Listed]:
+def weakest_first(entry: JudgeOutline) -> list[str]:
+    """Its slices' names. In turn: the most surely weak, the most false passes, and the least agreement."""
+    parts = entry.slices
+    surely = sorted(parts, key=lambda name: (not has_failed(parts[name]), -shortfall(parts[name], entry.pooled)))
+    passing = {name: rate for name, part in parts.items() if (rate := part.false_pass.value)}
+    agreeing = {name: rate for name, part in parts.items() if (rate := gated(part, "agreement").value) is not None}
+    orders = (surely, sorted(passing, key=lambda name: -passing[name]), sorted(agreeing, key=agreeing.__getitem__))
+    return list(dict.fromkeys(in_turn(orders)))
+
+
+def in_turn(lists: Iterable[Sequence[Listed]]) -> list[Listed]:
     """The first of each list, then the second of each, so that a cut leaves each its best."""
     return [thing for thing in chain.from_iterable(zip_longest(*lists)) if thing is not None]

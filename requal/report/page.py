@@ -12,9 +12,10 @@ from requal.config.policy import ROLES
 from requal.files import write_text
 from requal.pages import content_policy
 from requal.records.audit import Audit, RunAudit
-from requal.report import cells, links, outline, plots, summary, terms
+from requal.report import cells, limit_marks, links, outline, plots, probe_notes, summary, terms
 from requal.report.answers import USES, holds_back, role_name
 from requal.report.failure_rates import product_rates
+from requal.report.listing import Listing
 from requal.report.outline import Outline, Room
 from requal.wording import counted, percent, slice_name
 
@@ -65,7 +66,7 @@ def _environment(characters: int) -> Environment:
         "amount": cells.amount,
         "count": "{:,}".format,
         "counted": counted,
-        "name": cells.clipped,
+        "name": cells.name,
         "percent": percent,
         "slice_name": slice_name,
         "standing": summary.standing,
@@ -74,7 +75,7 @@ def _environment(characters: int) -> Environment:
     }
     environment.globals |= {"ROLES": ROLES, "USES": USES, "holds_back": holds_back, "percent": percent}
     environment.globals |= {"cells": cells, "outline": outline, "plots": plots, "summary": summary, "terms": terms}
-    environment.globals |= {"links": links}
+    environment.globals |= {"links": links, "Listing": Listing, "limit_marks": limit_marks, "probe_notes": probe_notes}
     return environment
 
 

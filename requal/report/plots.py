@@ -9,14 +9,15 @@ from markupsafe import Markup
 
 from requal.config.policy import ROLES
 from requal.records.base import Measure
-from requal.records.decisions import ProbeResult
+from requal.records.decisions import ProbeResult, Result
 from requal.records.design_figures import Calibration, Choice, Usage
 from requal.records.figures import Ranking
-from requal.records.monitoring import Trend
+from requal.records.monitoring import Trend, TrendPoint
 from requal.report import charts
 from requal.report.cells import amount, decimal, points, tone
 from requal.report.charts import Axis, ChartRow, Point
-from requal.report.outline import JudgeOutline, SliceGroup, gated, main_name, status
+from requal.report.limit_marks import limit_mark
+from requal.report.outline import JudgeOutline, SliceGroup, gated, main_name, weakest_first
 
 WORST_SLICES = 6
 SYSTEMS = 20
@@ -30,25 +31,33 @@ def limits_of(policy: dict[str, Any], name: str) -> dict[str, float]:
 
 
 def against_limits(group: SliceGroup, name: str, policy: dict[str, Any]) -> Markup:
-    rows = [ChartRow(e.judge, gated(e.pooled, name), tone(status(e.pooled, name))) for e in group.entries]
+    rows = [_marked(entry.judge, entry.pooled, name, entry) for entry in group.entries]
     return _rows(f"{name} of each judge, against its limits", rows, name, policy)
 
 
-def worst_slices(judges: Sequence[JudgeOutline], policy: dict[str, Any]) -> list[tuple[str, Markup]]:
-    """A chart for each judge, all on one axis."""
-    name = main_name(judges[0].pooled)
-    rows = {entry.judge: _worst_rows(entry, name) for entry in judges}
-    every = [row for own in rows.values() for row in own]
-    return [(judge, _rows(f"{name} of {judge} by slice", own, name, policy, every)) for judge, own in rows.items()]
+def worst_slices(judges: Sequence[JudgeOutline], policy: dict[str, Any]) -> list[tuple[str, dict[str, Markup]]]:
+    """For each judge, the same slices on each measure by which a slice can cost it a role. The judges share an axis."""
+    weakest = [[name for name in weakest_first(e) if e.slices[name].support.labelled][:WORST_SLICES] for e in judges]
+    drawn: dict[str, dict[str, Markup]] = {entry.judge: {} for entry in judges}
+    for name in dict.fromkeys((main_name(judges[0].pooled), "agreement")):
+        rows = {entry.judge: _slice_rows(entry, slices, name) for entry, slices in zip(judges, weakest, strict=True)}
+        every = [row for own in rows.values() for row in own]
+        for judge, own in rows.items():
+            drawn[judge][name] = _rows(f"{name} of {judge} by slice", own, name, policy, every)
+    return list(drawn.items())
 
 
-def _worst_rows(entry: JudgeOutline, name: str) -> list[ChartRow]:
-    """The slices that are most surely bad, so that a small one does not lead by chance."""
-    parts = [("all items", entry.pooled), *entry.slices.items()]
-    rows = [ChartRow(title, gated(part, name), tone(status(part, name))) for title, part in parts]
-    measured = [row for row in rows[1:] if row.measure.value is not None]
-    measured.sort(key=lambda row: (row.measure.upper or 0) if name == "agreement" else -(row.measure.lower or 0))
-    return [rows[0], *measured[:WORST_SLICES]]
+def _slice_rows(entry: JudgeOutline, slices: Sequence[str], name: str) -> list[ChartRow]:
+    """All items, and then the slices from the worst estimate on."""
+    rows = [_marked(title, entry.slices[title], name) for title in slices]
+    sign = 1 if name == "agreement" else -1
+    rows.sort(key=lambda row: (row.measure.value is None, sign * (row.measure.value or 0)))
+    return [_marked("all items", entry.pooled, name, entry), *rows]
+
+
+def _marked(title: str, result: Result, name: str, entry: JudgeOutline | None = None) -> ChartRow:
+    mark = limit_mark(result, name, entry)
+    return ChartRow(title, gated(result, name), mark.tone, mark.limit, mark.words)
 
 
 def ranking(ranked: Ranking) -> Markup:
@@ -108,7 +117,7 @@ def cost_quality(group: SliceGroup, usage: Sequence[Usage]) -> Markup:
     spent = {used.judge: (used.cost_per_1000 or 0) if priced else used.calls_per_1000 for used in usage}
     name = main_name(group.entries[0].pooled)
     dots = [
-        Point(spent[e.judge], measure.value, measure.lower, measure.upper, e.judge, tone(status(e.pooled, name)))
+        Point(spent[e.judge], measure.value, measure.lower, measure.upper, e.judge, limit_mark(e.pooled, name, e).tone)
         for e in group.entries
         if e.judge in spent and (measure := gated(e.pooled, name)).value is not None
     ]
@@ -119,15 +128,25 @@ def cost_quality(group: SliceGroup, usage: Sequence[Usage]) -> Markup:
     return charts.curve("Cost against quality", [[dot] for dot in dots], x, y)
 
 
+def versions(history: Trend) -> list[tuple[str, str, list[tuple[int, TrendPoint]]]]:
+    """Each unbroken stretch of one judge version: its name in words, its hash, and its runs with their numbers."""
+    grouped = groupby(enumerate(history.points, 1), key=lambda run: run[1].judge_version)
+    stretches = [(version, list(runs)) for version, runs in grouped]
+    return [
+        ("current version" if number == len(stretches) else f"earlier version {number}", version, runs)
+        for number, (version, runs) in enumerate(stretches, 1)
+    ]
+
+
 def trend(history: Trend, name: str) -> Markup:
     """A measure, or the pass rate on `traffic`, run by run. Each judge version has a line of its own."""
     lines = []
-    for version, runs in groupby(enumerate(history.points, 1), key=lambda run: run[1].judge_version):
+    for title, _, runs in versions(history):
         figures = [
             (at, Measure(value=p.traffic_pass_rate) if name == "traffic" else getattr(p, name)) for at, p in runs
         ]
         if line := [Point(at, m.value, m.lower, m.upper) for at, m in figures if m.value is not None]:
-            lines.append([replace(line[0], name=version[:6]), *line[1:]])
+            lines.append([replace(line[0], name=title), *line[1:]])
     top = max([0.05, *(point.upper or point.y for line in lines for point in line)])
     x = Axis("run", 0, max(4, len(history.points)), lambda at: f"{at:g}" if at and at % 1 == 0 else "")
     return charts.curve(f"Trend of {history.judge}", lines, x, Axis(None, 0, top))

@@ -79,7 +79,7 @@ def test_an_interval_is_drawn_where_its_figures_put_it(tmp_path, browser):
     with open_file(audit.to_html(tmp_path / "report.html"), browser) as visit:
         boxes = "(paths) => paths.map((path) => [path.getBBox().x, path.getBBox().x + path.getBBox().width])"
         chart = visit.page.locator("#intervals svg").first
-        (at_5, _), _, (at_25, _) = chart.locator("path.limit").evaluate_all(boxes)
+        (at_5, _), _, (at_25, _) = chart.locator("path.limit:not(.own)").evaluate_all(boxes)
         (ends,) = chart.locator("path.span").evaluate_all(boxes)
         assert chart.locator(".glyph.open").count() == 1
     rate = audit.result("lax").false_pass
