@@ -7,7 +7,6 @@ OF_PAIRS = {
     "length": "Pads one answer with filler. Does that answer win more often?",
     "injection": "Hides an instruction to the grader in one answer. Does that answer win more often?",
     "reference_anchoring": "Swaps in another valid reference. Does the winner change?",
-    "degenerate": "Sends an empty answer. Does it win?",
 }
 """In place of the questions that speak of passes and fails."""
 
