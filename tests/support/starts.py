@@ -4,12 +4,14 @@ A start fills a folder. An act is given the `Reader`, whose `patch` and `enter_c
 """
 
 import json
+import re
 from pathlib import Path
 
 from requal import Packet
 from requal.data.demo import judges
 from requal.data.demo.replies import replies
 from support.manual import ROOT
+from support.provider import Provider, verdict
 from support.projects import command, make_project, read_csv, sums, write_csv
 
 
@@ -51,6 +53,23 @@ def label(reader, file, always=None):
         write_csv(Path(file), rows)
 
 
+def serve_judge(reader):
+    """A scripted model at $JUDGE_URL. It checks only the amount, unless its prompt tells it to compare the status."""
+
+    def reply(asked):
+        context = re.search(r"order=.*", asked.prompt)[0]
+        output = re.search(r".*\d EUR.*", asked.prompt)[0]
+        if "Compare the status" in asked.prompt:
+            said = judges.ledger(Packet(None, output=output, context=context))
+            return verdict(said.label, said.rationale)
+        amount = re.search(r"amount=(\d+)", context)[1]
+        if f"{amount} EUR" in output:
+            return verdict("pass", f"The amount, {amount} EUR, matches the ledger.")
+        return verdict("fail", f"The ledger says {amount} EUR, and the reply does not.")
+
+    reader.patch.setenv("JUDGE_URL", reader.enter_context(Provider(reply)).url)
+
+
 STARTS = {
     "empty": lambda folder: None,
     "clone": clone,
@@ -58,4 +77,4 @@ STARTS = {
     "unlabelled": lambda folder: command("init", folder),
     "audited": audited,
 }
-ACTS = {"label": label}
+ACTS = {"serve-judge": serve_judge, "label": label}
