@@ -170,15 +170,19 @@ def review(project: Path, as_json: bool, **choices: Any) -> None:
 
 def _sample_lines(drawn: "Sample") -> Iterator[str]:
     whole = f"{drawn.selected:,} of the {drawn.split} split's {drawn.population:,}"
-    strata = "one stratum" if drawn.strata == 1 else f"{drawn.strata:,} strata"
-    yield f"Drew {counted(drawn.added, 'more item')}. The sample holds {whole}, in {strata}."
+    strata = f", in {drawn.strata:,} strata" if drawn.strata > 1 else ""
+    yield f"Drew {counted(drawn.added, 'more item')}. The sample holds {whole}{strata}."
     if drawn.extra_high_risk:
         yield f"{drawn.extra_high_risk:,} came on top of the {drawn.asked:,} asked for, because they are high risk."
     if drawn.extra_spread:
         yield f"{drawn.extra_spread:,} came on top of the {drawn.asked:,} asked for, so that no stratum is left out."
     if drawn.added < drawn.asked:
         yield f"That is fewer than {drawn.asked:,}, as no more are left to draw."
-    if drawn.split == "qualification" and drawn.selected:
+    if drawn.split == "qualification" and drawn.selected and not (drawn.asked or drawn.packets):
+        higher = options.ROLES[options.ROLES.index(drawn.role) + 1 :]
+        ways = f"--role {higher[0]} draws for the next role, and --size N" if higher else "--size N"
+        yield f"No run so far has left {drawn.role} open for more labels to settle. {ways} draws more in any case."
+    elif drawn.split == "qualification" and drawn.selected:
         yield from _reach_lines(drawn)
     if drawn.split == "development" and drawn.added:
         yield from _purpose_lines(drawn)
@@ -235,13 +239,16 @@ def _import_lines(done: "Imported") -> Iterator[str]:
         yield f"{kept} If it is the latest, import it again with --reconfirm."
     if done.stale:
         yield f"{counted(done.stale, 'label')} in the project are stale: the text or the rubric has changed."
-    yield from _next_lines(done.doubtful)
+    yield from _next_lines(done.doubtful, only_development=0 < done.read == done.development)
 
 
-def _next_lines(doubtful: int) -> Iterator[str]:
+def _next_lines(doubtful: int, *, only_development: bool = False) -> Iterator[str]:
     if doubtful:
         yield f'Next: have a second person settle {counted(doubtful, "doubtful item")} with "requal labels adjudicate".'
-    yield 'Next: "requal run".'
+    if only_development:
+        yield 'Next: "requal try --judge NAME" shows a judge\'s errors, and "requal tune" looks for a better one.'
+    else:
+        yield 'Next: "requal run".'
 
 
 def _adjudication_lines(written: "Adjudication", annotator: str) -> Iterator[str]:

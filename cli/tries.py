@@ -25,6 +25,7 @@ FINDINGS = {
     "better": "better, by more than chance",
     "worse": "worse, by more than chance",
     "unclear": "the difference could be chance",
+    "too_few_decided": "the one that costs less gives too few verdicts for monitoring, so it is not called better",
 }
 
 
@@ -32,8 +33,8 @@ def print_try(tried: Try, show: int, *, rechecked: bool) -> None:
     named = len({errors.criterion for errors in tried.errors}) > 1
     is_cut = [_print_item(item, named=named, whole=False) for item in tried.items[:show]]
     hints = ["Long text is cut; --id ID prints one item whole."] * any(is_cut)
-    if len(tried.items) > show:
-        hints.insert(0, f"{show} of {counted(len(tried.items), 'item')} with errors shown; --show N prints more.")
+    if len(tried.items) > show > 0:
+        hints.insert(0, f"Shown: {show} of {counted(len(tried.items), 'item')} with errors; --show N prints more.")
     if hints:
         say(f"{' '.join(hints)}\n")
     for error in tried.common_errors:
@@ -129,7 +130,7 @@ def _print_errors(errors: JudgeErrors, *, named: bool) -> None:
     who, total = f"{errors.judge}{f' on {errors.criterion}' if named else ''}", errors.cost.value
     kinds = [
         f"{count.items:,} {KIND_NAMES[count.kind][count.items != 1]}"
-        + (f" ({count.cost / total:.0%} of its cost)" if total and len(errors.kinds) > 1 else "")
+        + (f" ({count.cost / total:.0%} of its cost)" if total and count.cost and len(errors.kinds) > 1 else "")
         for count in errors.kinds
     ]
     wrong = sum(count.items for count in errors.kinds)
@@ -160,9 +161,8 @@ def _print_gain(tried: Try, gain: Gain, *, named: bool) -> None:
     cost = f"{gain.cost.value:+z.2f} (95% interval {gain.cost.lower:+z.2f} to {gain.cost.upper:+z.2f})"
     say(f"Cost per item {cost}, on {counted(gain.cost.denominator, 'item')}.", indent=2)
     rates = {"right verdicts": gain.right, "false passes": gain.false_pass, "false blocks": gain.false_block}
-    say(
-        f"In points: {', '.join(f'{name} {_points(m)}' for name, m in rates.items() if m.value is not None)}.", indent=2
-    )
+    moves = [f"{name} {_points(change)}" for name, change in rates.items() if change.value is not None]
+    say(f"In percentage points: {', '.join(moves)}.", indent=2)
     if gain.against:
         alone = f"It alone is right on {counted(gain.only_it_right, 'item')}"
         say(f"{alone}, and {gain.against} alone on {gain.only_other_right:,}.", indent=2)

@@ -41,6 +41,8 @@ class Imported(Record):
     """The labellers whose answers were corrected."""
     doubtful: int = 0
     """The items in the whole project that wait to be settled, disagreements included."""
+    development: int = 0
+    """Of the labels in the file, those on items of the development split."""
 
 
 def import_labels(

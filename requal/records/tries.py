@@ -7,6 +7,7 @@ from requal.records.figures import Slice
 
 ErrorKind = Literal["false_pass", "wrong_preference", "false_block", "unreadable", "abstention", "wrong_level"]
 """The gravest first. A wrong level is on the label's side of the pass mark."""
+GainFinding = Literal["better", "worse", "unclear", "same", "too_few_decided"]
 
 
 class Change(Record):
@@ -64,8 +65,8 @@ class Gain(Record):
     right: Measure
     false_pass: Measure
     false_block: Measure
-    finding: Literal["better", "worse", "unclear", "same"]
-    """By the interval of `cost`. It is `same` if no verdict differs."""
+    finding: GainFinding
+    """By the interval of `cost`, unless no verdict differs or the cheaper judge decides too few for monitoring."""
 
 
 class TriedVerdict(Record):

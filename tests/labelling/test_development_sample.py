@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import requal
+from requal.grading.grading import Grading
 from requal.pipeline.inputs import Inputs
 from requal.stats.sampling import MOST_FAVOUR, favour_for, raised_rates, within_reach
 from requal.stats.tally import Tally
@@ -137,6 +138,17 @@ def test_the_qualification_sample_is_the_same_with_or_without_it(guided, tmp_pat
         assert requal.sample(project, size=100).suspects == 0
     rates = rates_of(after, "qualification")
     assert rates == rates_of(alone, "qualification") and len({rate for rate, _ in rates.values()}) == 1
+
+
+def test_the_check_on_live_traffic_takes_no_label_that_a_verdict_picked(guided, tmp_path):
+    project = shutil.copytree(guided[0], tmp_path / "project")
+    even = label_all(project, requal.sample(project, size=30))
+    scope = {"judge": "old", "criterion": "correct", "failing": ["fail"], "pairwise": False, "after": -1, "most": 999}
+    with Workspace(project) as space, (inputs := Inputs(space)).stored(), Grading(space, inputs.items):
+        rates = space.db.rows("monitoring/live_errors", codebook=space.project.criteria["correct"].version, **scope)
+    assert sum(rate["events"] + rate["others"] for rate in rates) == len(even)
+    done = command("sample", "--project", project).stdout
+    assert "No run so far has left monitoring open" in done and "--role optimization" in done
 
 
 def test_thresholds_are_chosen_by_the_weighted_labels(tmp_path):

@@ -11,8 +11,8 @@ from requal import Packet
 from requal.data.demo import judges
 from requal.data.demo.replies import replies
 from support.manual import ROOT
-from support.provider import Provider, verdict
 from support.projects import command, make_project, read_csv, sums, write_csv
+from support.provider import Provider, verdict
 
 
 def clone(folder):
@@ -57,8 +57,7 @@ def serve_judge(reader):
     """A scripted model at $JUDGE_URL. It checks only the amount, unless its prompt tells it to compare the status."""
 
     def reply(asked):
-        context = re.search(r"order=.*", asked.prompt)[0]
-        output = re.search(r".*\d EUR.*", asked.prompt)[0]
+        context, output = ("".join(re.findall(line, asked.item)) for line in ("order=.*", r".*\d EUR.*"))
         if "Compare the status" in asked.prompt:
             said = judges.ledger(Packet(None, output=output, context=context))
             return verdict(said.label, said.rationale)

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from requal.config.policy import Costs
+from requal.config.policy import Costs, Limits
 from requal.measures.evidence import Subject
 from requal.measures.trying.answers import Answers, gain
 from requal.measures.trying.groups import count_kinds, error_groups
 from requal.scale import Scale
 from requal.stats.association import excess_p_value
 
+LIMITS = Limits(coverage=0.7, errors=0.02)
 WORDS = [f"word{letter}" for letter in "abcdefghijklmnopqrst"]
 
 
@@ -100,5 +101,17 @@ def test_a_gain_is_called_real_only_when_it_is(rate, least, most):
     for _ in range(150):
         items = traffic(chance, 2)
         old, new = (answers_of(items, judged(chance, items, lambda _, p=p: p), str(p)) for p in (0.3, rate))
-        findings.append(gain(new, old).finding)
+        findings.append(gain(new, old, LIMITS).finding)
     assert least <= findings.count("better") / 150 <= most and findings.count("worse") / 150 <= 0.04
+
+
+@pytest.mark.parametrize(
+    ("silence", "items", "finding"),
+    [("error", 100, "too_few_decided"), ("error", 5, "too_few_decided"), ("abstain", 40, "too_few_decided"), ("abstain", 20, "better")],
+)
+def test_a_judge_does_not_become_the_better_one_by_giving_no_verdict(silence, items, finding):
+    labelled = [{"label": ("fail", "pass")[n % 2]} for n in range(100)]
+    old = answers_of(labelled, ["pass"] * 100, "old")
+    new = answers_of(labelled, [silence] * items + [item["label"] for item in labelled[items:]], "new")
+    assert gain(new, old, LIMITS).cost.upper < 0 and gain(new, old, LIMITS).finding == finding
+    assert gain(old, new, LIMITS).finding == finding.replace("better", "worse")

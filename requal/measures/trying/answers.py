@@ -3,17 +3,17 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from requal.config.policy import Costs
+from requal.config.policy import Costs, Limits
 from requal.measures.evidence import Evidence, Subject
 from requal.measures.paired import Marks, compare_two
 from requal.measures.rates import NO_LABELS
 from requal.records.base import Measure
-from requal.records.tries import Change, Gain
-from requal.scale import Scale
+from requal.records.tries import Change, Gain, GainFinding
+from requal.scale import ERROR, Scale
 from requal.stats.agreement import Estimate
 from requal.stats.costs import ItemCosts, cost_saving
 from requal.stats.means import clustered_mean
@@ -100,16 +100,17 @@ def changes(before: Answers, now: Answers) -> list[Change]:
     ]
 
 
-def gain(answers: Answers, other: Answers) -> Gain:
-    """On the items that both have."""
+def gain(answers: Answers, other: Answers, limits: Limits) -> Gain:
+    """On the items that both have. To be called the better of the two, a judge must decide as many as `limits` ask."""
     own, other = answers.only(other.cases), other.only(answers.cases)
     tally, paired = own.tally, compare_two(own.tally, own.marks, other.marks)
     saving = cost_saving(other.item_costs, own.item_costs, tally.weight, tally.unit)
-    finding: Literal["better", "worse", "unclear", "same"] = "unclear"
+    finding: GainFinding = "unclear"
     if own.rows and (tally.verdict == other.tally.verdict).all():
         finding = "same"
     elif saving and not saving.lower <= 0 <= saving.upper:
-        finding = "better" if saving.value > 0 else "worse"
+        finding, cheaper, dearer = ("better", own, other) if saving.value > 0 else ("worse", other, own)
+        finding = "too_few_decided" if _saves_by_silence(cheaper, dearer, limits) else finding
     cost = saving and Estimate(0 - saving.value, 0 - saving.upper, 0 - saving.lower)
     return Gain(
         **own.subject.scope,
@@ -122,3 +123,15 @@ def gain(answers: Answers, other: Answers) -> Gain:
         false_block=paired.false_block,
         finding=finding,
     )
+
+
+def _saves_by_silence(cheaper: Answers, dearer: Answers, limits: Limits) -> bool:
+    """A review costs less than an error, so by cost alone a prompt whose replies cannot be read beats a poor one."""
+
+    def gaps(answers: Answers) -> list[float]:
+        tally = answers.tally
+        unreadable = tally.verdict == answers.scale.outcomes.index(ERROR)
+        return [tally.total(cells) / tally.total(tally.everything) for cells in (~answers.marks.decided, unreadable)]
+
+    allowed = 1 - (limits.coverage or 0), 1 if limits.errors is None else limits.errors
+    return any(own > max(other, most) for own, other, most in zip(gaps(cheaper), gaps(dearer), allowed, strict=True))

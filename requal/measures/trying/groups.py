@@ -107,9 +107,9 @@ def _shapes(answers: Answers) -> Iterator[_Trait]:
     lead = np.nan_to_num(answers.column("a_longer_by")) * np.where(labels == "A", 1, -1)
     yield _Trait("length", "whose better answer is the shorter", lead < 0, decisive)
     yield _Trait("length", "whose better answer is the longer", lead > 0, decisive)
-    first = (labels == "A") == (orders != "BA")
-    yield _Trait("order", "whose better answer was shown first", first, decisive)
-    yield _Trait("order", "whose better answer was shown second", ~first, decisive)
+    first, known = (labels == "A") == (orders == "AB"), decisive & orders.astype(bool)
+    yield _Trait("order", "whose better answer was shown first", first, known)
+    yield _Trait("order", "whose better answer was shown second", ~first, known)
 
 
 def _words(answers: Answers) -> Iterator[_Trait]:
