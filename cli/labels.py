@@ -47,8 +47,10 @@ formats = click.option(
 @click.option("--slice", multiple=True, callback=options.pairs, metavar="NAME=VALUE", help="Draw from this slice.")
 @click.option("--annotator", "annotators", multiple=True, metavar="NAME", help="Write a packet for each. Repeatable.")
 @click.option("--overlap", type=click.FloatRange(0, 1), help="The share of items that two annotators both get.")
-@click.option("--screen", multiple=True, metavar="JUDGE", help="Call it to find development items worth a label.")
-@click.option("--no-screen", is_flag=True, help="Call no judge for that.")
+@click.option(
+    "--screen", multiple=True, metavar="JUDGE", help="Call this judge to guide a development draw. Repeatable."
+)
+@click.option("--no-screen", is_flag=True, help="Guide a development draw only by verdicts that cost nothing.")
 @formats
 @options.as_json
 def sample(project: Path, as_json: bool, screen: tuple[str, ...], no_screen: bool, **choices: Any) -> None:

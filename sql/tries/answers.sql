@@ -9,7 +9,6 @@ select
     graded.length,
     graded.label as label_at,
     graded.verdict as verdict_at,
-    graded.label_passes,
     case
         when verdicts.verdict = case_rows.label then null
         when verdicts.verdict = 'error' then 'unreadable'

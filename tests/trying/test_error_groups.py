@@ -107,7 +107,12 @@ def test_a_gain_is_called_real_only_when_it_is(rate, least, most):
 
 @pytest.mark.parametrize(
     ("silence", "items", "finding"),
-    [("error", 100, "too_few_decided"), ("error", 5, "too_few_decided"), ("abstain", 40, "too_few_decided"), ("abstain", 20, "better")],
+    [
+        ("error", 100, "too_few_decided"),
+        ("error", 5, "too_few_decided"),
+        ("abstain", 40, "too_few_decided"),
+        ("abstain", 20, "better"),
+    ],
 )
 def test_a_judge_does_not_become_the_better_one_by_giving_no_verdict(silence, items, finding):
     labelled = [{"label": ("fail", "pass")[n % 2]} for n in range(100)]
