@@ -169,7 +169,7 @@ def test_the_manuals_pytest_example_passes_and_fails_as_it_should(audited, machi
     monkeypatch.chdir(project := machine(audited.project))
     shutil.rmtree("store")
     example = {}
-    exec(next(block for block in blocks("docs/remote.md", "python") if "def test_" in block), example)
+    exec(next(block for block in blocks("docs/ci.md", "python") if "def test_" in block), example)
     gate, score = (test for name, test in example.items() if name.startswith("test_"))
 
     def outputs(rows):

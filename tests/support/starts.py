@@ -10,6 +10,7 @@ from pathlib import Path
 from requal import Packet
 from requal.data.demo import judges
 from requal.data.demo.replies import replies
+from support import task_starts
 from support.manual import ROOT
 from support.projects import command, make_project, read_csv, sums, write_csv
 from support.provider import Provider, verdict
@@ -75,5 +76,5 @@ STARTS = {
     "results": results,
     "unlabelled": lambda folder: command("init", folder),
     "audited": audited,
-}
-ACTS = {"serve-judge": serve_judge, "label": label}
+} | task_starts.STARTS
+ACTS = {"serve-judge": serve_judge, "label": label} | task_starts.ACTS
