@@ -21,6 +21,7 @@ from requal.report.failure_rates import product_rates
 from requal.wording import percent, printable
 
 FIGURE_HEADINGS = ("false pass (95%)", "false block", "agree", "kappa", "decided")
+PIPED_WIDTH = 200
 
 
 def plain(text: object, style: str = "") -> Text:
@@ -45,7 +46,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     )
     for row in rows:
         table.add_row(*(plain(cell) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+    Console(width=None if sys.stdout.isatty() else PIPED_WIDTH).print(table)
 
 
 def print_lines(result: Record, lines: Iterable[str], *, as_json: bool) -> None:

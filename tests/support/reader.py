@@ -20,7 +20,7 @@ import requal
 from requal.grading.progress import log as progress
 from support import starts
 from support.projects import command
-from support.shown_output import ELISION, renewed
+from support.shown_output import ELISION, WIDTH, renewed
 
 STEP = re.compile(
     r"^ *<!-- (?P<direction>start|do|file|merge|shows): (?P<subject>[^\n]*?) -->$"
@@ -45,6 +45,9 @@ class Reader(ExitStack):
         self.patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
         self.patch.setattr(progress, "disabled", True)  # Its lines come and go with the speed of the machine.
         self.patch.setattr("requal.commands.label.server.LabelServer.wait", lambda server: None)
+        self.patch.setattr("requal.cli.printing.PIPED_WIDTH", WIDTH)
+        self.patch.setattr("requal.grading.progress.LEAST_PAUSE", float("inf"))  # or a busy machine prints progress
+        self.patch.setattr("requal.grading.progress.MOST_PAUSE", float("inf"))
         self.patch.setattr("requal.flows.launch.run", _without_prefect(requal.run))
 
     def follow(self, text):

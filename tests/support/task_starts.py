@@ -7,7 +7,7 @@ from pathlib import Path
 
 from requal import Packet
 from requal.data.demo import judges
-from requal.data.demo.replies import replies
+from requal.data.demo.replies import KINDS, STATEMENTS, STATUSES, replies
 from support.manual import ROOT
 from support.projects import command, read_csv, write_csv
 
@@ -19,38 +19,37 @@ criteria:
   - id: grounded
     question: Does the reply state the status and the amount that the ledger holds?
 """
-SUPPORT = """\
+CONFIG = """\
 name: support
 sources:
   - path: replies.csv
     columns: {input: question, context: ledger, output: reply}
     slices: [language]
-labels:
-  - {path: replies.csv, kind: program, blind: true}
 rubrics: [rubrics/grounded.yaml]
 judges:
-  - {name: mini, type: python, function: "judges:skimmer"}
   - {name: strong, type: python, function: "judges:ledger"}
-splits: {development: 0.1, qualification: 0.8, acceptance: 0.1}
 """
+MINI = '  - {name: mini, type: python, function: "judges:skimmer"}\n'
+LABELS = "labels: [{path: replies.csv, kind: program, blind: true}]\n"
 PADDING = " We understand how much this matters to you, and we are always here to help with anything else that you need."
 
 
 def _answers(tickets, seed=0):
     """One system's replies, a quarter of them wrong."""
     rows = (row for row in replies(tickets, seed) if row["system"] == "plain")
-    return [{name: row[name] for name in ("language", "question", "ledger", "reply", "label")} | _id(row) for row in rows]
+    columns = ("language", "question", "ledger", "reply", "label")
+    return [{"id": _ticket(row)} | {name: row[name] for name in columns} for row in rows]
 
 
-def _id(row):
-    return {"id": row["id"].partition("-")[0]}
+def _ticket(row):
+    return row["id"].partition("-")[0]
 
 
-def _project(folder, rows, config=SUPPORT):
+def _project(folder, rows, *more_config):
     write_csv(folder / "replies.csv", rows)
     (folder / "rubrics").mkdir()
     (folder / "rubrics" / "grounded.yaml").write_text(RUBRIC)
-    (folder / "requal.yaml").write_text(config)
+    (folder / "requal.yaml").write_text("".join([CONFIG, *more_config]))
     shutil.copy(judges.__file__, folder / "judges.py")
 
 
@@ -62,15 +61,16 @@ def _erring(chance, label, misses, blocks):
 
 
 def support(folder):
-    """After a run: `mini` likes long replies and stops at monitoring, and `strong` awaits approval. With versions to score."""
-    _project(folder, _answers(900))
+    """After a run, with versions to score. `mini` likes long replies, and `strong` awaits approval."""
+    _project(folder, _answers(900), MINI, LABELS, "splits: {development: 0.1, qualification: 0.8, acceptance: 0.1}\n")
     old = _answers(200, seed=1)
     new, wordy = [], [row | {"reply": row["reply"] + PADDING} for row in old]
-    wrong, right = ([row for row in old if row["label"] == label] for label in ("fail", "pass"))
+    fixed = [row for row in old if row["label"] == "fail"][12:]
+    broken = [row for row in old if (row["label"], row["language"]) == ("pass", "en")][:2]
     for row in old:
-        if row in wrong[12:]:
+        if row in fixed:
             row = row | {"reply": _right_reply(row)}
-        elif row in right[:2]:
+        elif row in broken:
             row = row | {"reply": row["reply"].replace(" EUR", "0 EUR")}
         new.append(row)
     for name, rows in {"old": old, "new": new, "wordy": wordy}.items():
@@ -81,14 +81,14 @@ def support(folder):
 
 def _right_reply(row):
     entry = dict(field.split("=") for field in row["ledger"].split())
-    statuses = judges.ENGLISH if row["language"] == "en" else judges.TURKISH
-    return f"{entry['amount']} EUR: {statuses[entry['status']]}."
+    language = row["language"]
+    words = {"kind": KINDS[language][entry["type"]], "status": STATUSES[language][entry["status"]]}
+    return STATEMENTS[language].format(amount=entry["amount"], **words)
 
 
 def unlabelled(folder):
     """Replies with no labels, and one judge."""
-    lines = [line for line in SUPPORT.splitlines(True) if not any(word in line for word in ("label", "blind", "mini", "splits"))]
-    _project(folder, _answers(400), "".join(lines))
+    _project(folder, _answers(400), "probes: {automatic: false}\n")
 
 
 def labelled_elsewhere(folder):
@@ -101,7 +101,7 @@ def scored(folder):
     """Labelled replies with a score that tells the classes apart, though not cleanly."""
     chance, means = random.Random(0), {"pass": 0.75, "fail": 0.25}
     rows = [row | {"faithfulness": round(min(max(chance.gauss(means[row["label"]], 0.15), 0), 1), 2)} for row in _answers(400)]
-    _project(folder, rows, SUPPORT.rpartition("splits")[0])
+    _project(folder, rows, LABELS)
 
 
 def table(folder):
@@ -109,7 +109,7 @@ def table(folder):
     chance = random.Random(0)
     rows = [
         {
-            "ticket": _id(row)["id"],
+            "ticket": _ticket(row),
             "model": row["system"],
             "language": row["language"],
             "human": row["label"],
@@ -125,7 +125,7 @@ def table(folder):
 
 def outputs(folder):
     names = {"id": "id", "model": "system", "language": "language", "question": "question", "context": "ledger", "answer": "reply"}
-    rows = sorted(replies(100), key=lambda row: row["language"])
+    rows = replies(100)
     write_csv(folder / "outputs.csv", [{name: row[field] for name, field in names.items()} for row in rows])
 
 
@@ -169,9 +169,14 @@ def spot_check(reader, file):
     write_csv(Path(file), _filled(next(Path("packets").glob("change-*.csv"))))
 
 
+def backups(reader):
+    (folder := Path("backups").absolute()).mkdir()
+    reader.patch.setenv("BACKUPS", str(folder))
+
+
 STARTS = {
     "support": support,
-    "unlabelled": unlabelled,
+    "support-unlabelled": unlabelled,
     "labelled-elsewhere": labelled_elsewhere,
     "scored": scored,
     "table": table,
@@ -180,4 +185,4 @@ STARTS = {
     "traces": traces,
     "logs": logs,
 }
-ACTS = {"doubt": doubt, "spot-check": spot_check}
+ACTS = {"doubt": doubt, "spot-check": spot_check, "backups": backups}
