@@ -14,7 +14,7 @@ from support.provider import Provider
 
 GROWING = {"sources": [{"path": "items*.csv", "name": "traffic", "slices": ["language"]}]}
 NIGHTS = int(os.environ.get("NIGHTS", 4))
-"""`make grant-simulation` runs the 30 that docs/operations.md reports."""
+"""`make grant-simulation` runs the 30 that docs/simulations.md reports."""
 
 
 @pytest.fixture(scope="module")

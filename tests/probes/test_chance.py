@@ -1,7 +1,7 @@
 """How often the probes stop a judge with 5% repeat noise, with and without a bias.
 
 Sampling, variants, effects and reruns are the product's own. Verdicts are drawn here and kept in memory, for speed.
-`make probe-simulation` runs the many more trials that docs/probes.md reports.
+`make probe-simulation` runs the many more trials that docs/simulations.md reports.
 """
 
 import os

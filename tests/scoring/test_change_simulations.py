@@ -1,4 +1,4 @@
-"""Simulations of comparing two versions. `make score-simulation` runs more, for the tables in docs/score.md."""
+"""Simulations of comparing two versions. `make score-simulation` runs more, for the tables in docs/simulations.md."""
 
 import os
 

@@ -11,7 +11,9 @@ from requal.store.tables import FACTS
 from support.manual import ROOT, read
 from support.projects import command, make_project
 
-LISTED = re.findall(r"^\| `(\S+)` \|", read("docs/store.md").partition("| Under `store/` |")[2].partition("\n\n")[0], re.M)
+LISTED = re.findall(
+    r"^\| `(\S+)` \|", read("docs/store.md").partition("| Under `store/` |")[2].partition("\n\n")[0], re.M
+)
 STORE_FOLDER = re.compile(r"(.*\.)?(store_path|store_root|_?store\.root)")
 
 

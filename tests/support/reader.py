@@ -46,8 +46,6 @@ class Reader(ExitStack):
         self.patch.setattr(progress, "disabled", True)  # Its lines come and go with the speed of the machine.
         self.patch.setattr("requal.commands.label.server.LabelServer.wait", lambda server: None)
         self.patch.setattr("requal.cli.printing.PIPED_WIDTH", WIDTH)
-        self.patch.setattr("requal.grading.progress.LEAST_PAUSE", float("inf"))  # or a busy machine prints progress
-        self.patch.setattr("requal.grading.progress.MOST_PAUSE", float("inf"))
         self.patch.setattr("requal.flows.launch.run", _without_prefect(requal.run))
 
     def follow(self, text):

@@ -1,4 +1,4 @@
-"""What the how-to pages start from. All of it is the demo's support assistant, whose labels are true by construction."""
+"""What the how-to pages start from: the replies of the demo, whose labels are true by construction."""
 
 import json
 import random
@@ -31,7 +31,9 @@ judges:
 """
 MINI = '  - {name: mini, type: python, function: "judges:skimmer"}\n'
 LABELS = "labels: [{path: replies.csv, kind: program, blind: true}]\n"
-PADDING = " We understand how much this matters to you, and we are always here to help with anything else that you need."
+PADDING = (
+    " We understand how much this matters to you, and we are always here to help with anything else that you need."
+)
 
 
 def _answers(tickets, seed=0):
@@ -94,13 +96,18 @@ def unlabelled(folder):
 def labelled_elsewhere(folder):
     unlabelled(folder)
     words = {"pass": "ok", "fail": "wrong"}
-    write_csv(folder / "reviewed.csv", [{"ticket": row["id"], "decision": words[row["label"]]} for row in _answers(200)])
+    write_csv(
+        folder / "reviewed.csv", [{"ticket": row["id"], "decision": words[row["label"]]} for row in _answers(200)]
+    )
 
 
 def scored(folder):
     """Labelled replies with a score that tells the classes apart, though not cleanly."""
     chance, means = random.Random(0), {"pass": 0.75, "fail": 0.25}
-    rows = [row | {"faithfulness": round(min(max(chance.gauss(means[row["label"]], 0.15), 0), 1), 2)} for row in _answers(400)]
+    rows = [
+        row | {"faithfulness": round(min(max(chance.gauss(means[row["label"]], 0.15), 0), 1), 2)}
+        for row in _answers(400)
+    ]
     _project(folder, rows, LABELS)
 
 
@@ -124,7 +131,14 @@ def table(folder):
 
 
 def outputs(folder):
-    names = {"id": "id", "model": "system", "language": "language", "question": "question", "context": "ledger", "answer": "reply"}
+    names = {
+        "id": "id",
+        "model": "system",
+        "language": "language",
+        "question": "question",
+        "context": "ledger",
+        "answer": "reply",
+    }
     rows = replies(100)
     write_csv(folder / "outputs.csv", [{name: row[field] for name, field in names.items()} for row in rows])
 
@@ -155,7 +169,9 @@ def logs(folder):
 
 def _filled(packet):
     rows = read_csv(packet)
-    return [row | {"label": judges.ledger(Packet(None, output=row["output"], context=row["context"])).label} for row in rows]
+    return [
+        row | {"label": judges.ledger(Packet(None, output=row["output"], context=row["context"])).label} for row in rows
+    ]
 
 
 def doubt(reader, annotator):
