@@ -23,6 +23,7 @@ from requal.cli import (
     report,
     run,
     score,
+    tune,
 )
 from requal.cli.failures import PrintableFormatter, reporting_failures
 from requal.version import VERSION
@@ -73,6 +74,7 @@ for command in (
     label.label,
     labels.labels,
     judges.try_judge,
+    tune.tune,
     judges.request,
     probe.probe,
     report.report,

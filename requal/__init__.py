@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from requal.commands.transfer import pull as pull
     from requal.commands.transfer import push as push
     from requal.commands.try_judge import try_judge as try_judge
+    from requal.commands.tune import tune as tune
     from requal.commands.unseal import unseal as unseal
     from requal.commands.write_report import write_report as write_report
     from requal.deployments.launch import serve as serve
@@ -66,6 +67,7 @@ _MODULES = {
     "estimate": "commands.estimate",
     "requests": "commands.requests",
     "try_judge": "commands.try_judge",
+    "tune": "commands.tune",
     "gate": "commands.gate",
     "probe": "commands.probe",
     "Probe": "probes.shape",

@@ -97,13 +97,13 @@ def delimiter(packet: Packet) -> str:
 
 def item_text(packet: Packet, criterion: Criterion) -> str:
     code = delimiter(packet)
-    blocks = [f"<{name}-{code}>\n{text}\n</{name}-{code}>" for name, text in _parts(packet, criterion)]
+    blocks = [f"<{name}-{code}>\n{text}\n</{name}-{code}>" for name, text in item_parts(packet, criterion)]
     if len(packet.references) > 1:
         blocks.append("Each reference is an acceptable answer. Agreeing with any one of them is enough.")
     return "\n\n".join(blocks)
 
 
-def _parts(packet: Packet, criterion: Criterion) -> Iterator[tuple[str, str]]:
+def item_parts(packet: Packet, criterion: Criterion) -> Iterator[tuple[str, str]]:
     if packet.messages:  # As JSON lines, so that the text of one turn cannot pass for another turn.
         yield "conversation", "\n".join(json.dumps(message, ensure_ascii=False) for message in packet.messages)
     if packet.input:

@@ -24,7 +24,7 @@ def measure_ladder(evidence: Evidence, project: Project, lock: LockFile, metrics
     for pooled in (figures for figures in metrics.figures if not figures.slice):
         subject, max_weight = Subject(pooled.judge, pooled.criterion), pooled.support.max_weight
         judge, criterion = project.judges[pooled.judge], project.criteria[pooled.criterion]
-        _define_asked(evidence, project, subject)
+        define_asked(evidence, project, subject)
         if not (usage := evidence.db.first("measures/usage", judge=subject.judge)):
             continue
         if usage.pop("cites"):
@@ -45,7 +45,7 @@ def _by_claim(project: Project, judge: Judge, criterion: str) -> bool:
     return project.criteria[criterion].design == "claims" and not isinstance(judge, ColumnJudge)
 
 
-def _define_asked(evidence: Evidence, project: Project, subject: Subject) -> None:
+def define_asked(evidence: Evidence, project: Project, subject: Subject) -> None:
     """One subject at a time, with the judges that it consults, so that memory does not grow with the ladder.
 
     Prices are applied here, so that one which is added or changed later needs no new call.

@@ -21,10 +21,10 @@ def cheapest_band(
     totals = np.round(np.minimum.accumulate(failing) + passing, 9)
     upper = int(np.flatnonzero(totals == totals.min())[-1])
     lower = int(np.argmin(failing[: upper + 1]))
-    return _cut(distinct, lower) if lower else 0.0, _cut(distinct, upper)
+    return cut_before(distinct, lower) if lower else 0.0, cut_before(distinct, upper)
 
 
-def _cut(distinct: Floats, position: int) -> float:
+def cut_before(distinct: Floats, position: int) -> float:
     """A short decimal that parts the scores before `position` from the rest."""
     if position == len(distinct):
         return NEVER

@@ -30,19 +30,19 @@ class Params:
     @cached_property
     def in_cache_key(self) -> Json:
         """A setting is filled, as another value gives another reply. A key is not, so that it can be changed."""
-        return self._mapped(lambda name, text: text if _is_secret(name, text) else self._filled(name, text))
+        return self._mapped(lambda name, text: text if is_secret(name, text) else self._filled(name, text))
 
     @cached_property
     def shown(self) -> Json:
         """No variable is filled, since any could hold a key."""
-        return self._mapped(lambda name, text: REDACTED if _is_secret(name, text) else text)
+        return self._mapped(lambda name, text: REDACTED if is_secret(name, text) else text)
 
     @property
     def secrets(self) -> Iterator[str]:
         """Whatever may be a key."""
         for name, text in _texts("", self._written):
             values = [self._fill(name, variable[0]) for variable in _VARIABLE.finditer(text)]
-            if _is_secret(name, text):
+            if is_secret(name, text):
                 yield from (self._fill(name, text), *values)
             else:
                 yield from (value for value in values if len(value) >= _LEAST_UNNAMED_KEY)
@@ -53,7 +53,7 @@ class Params:
     def _filled(self, name: str, text: str) -> Any:
         """A variable alone is typed as YAML would have typed its value, unless it holds a key or an id."""
         filled = self._fill(name, text)
-        is_text = _is_secret(name, text) or name == "user" or name.endswith("_id") or not _VARIABLE.fullmatch(text)
+        is_text = is_secret(name, text) or name == "user" or name.endswith("_id") or not _VARIABLE.fullmatch(text)
         return json.loads(filled) if not is_text and _NUMBER_OR_FLAG.fullmatch(filled) else filled
 
     def _mapped(self, change: Callable[[str, str], Any]) -> Json:
@@ -67,7 +67,7 @@ class Params:
         return {name: walk(name, value) for name, value in self._written.items()}
 
 
-def _is_secret(name: str, text: str) -> bool:
+def is_secret(name: str, text: str) -> bool:
     variables = _VARIABLE.findall(text)
     return bool(_SECRET_NAME.search(name) or (variables and _SECRET_WORD.search(" ".join((name, *variables)))))
 

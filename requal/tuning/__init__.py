@@ -1,0 +1,1 @@
+"""Looking for a better judge on one half of the development split, and measuring it on the other."""

@@ -1,0 +1,145 @@
+"""The search, cheapest step first. It sees the labels of one half of the development clusters, and no others."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from requal.config.judges import Judge, ModelJudge, PythonJudge
+from requal.config.project import Project
+from requal.judges.calls.budget import OutOfCalls
+from requal.judges.prompts import rubric_text
+from requal.judges.sources import code_files, template_text
+from requal.records.tuning import Searched, SearchKind
+from requal.tuning.cases import Cases
+from requal.tuning.combinations import combined
+from requal.tuning.entries import Entry, copy_of, only
+from requal.tuning.objective import Candidate, Scored
+from requal.tuning.quotations import Quotations
+from requal.tuning.trials import Trials
+from requal.tuning.variants import example_changes, vote_changes
+from requal.tuning.writer import Writer
+from requal.wording import counted
+
+WRITING_TURNS = 4
+
+
+def takes_examples(project: Project, judge: Judge) -> bool:
+    return isinstance(judge, ModelJudge) and "examples" in (template_text(project, judge) or "examples")
+
+
+def takes_guidance(project: Project, judge: Judge) -> bool:
+    if isinstance(judge, PythonJudge):
+        return any(b"guidance" in file.read_bytes() for file in code_files(project, judge.function))
+    return isinstance(judge, ModelJudge)
+
+
+class Search:
+    def __init__(self, trials: Trials, cases: Cases, judge: Judge) -> None:
+        """`cases` are the half to search."""
+        self._trials, self._cases, self._judge, self._objective = trials, cases, judge, trials.objective
+        self._copy_of = partial(copy_of, trials.space, cases.criterion)
+        self._base = self._copy_of(judge)
+        self._finalists: list[Candidate] = []
+        self._changes: dict[SearchKind, Entry] = {}
+        """Of each kind, the change to the judge that helped most."""
+        self.searched: dict[SearchKind, Searched] = {}
+        self.ran_out = False
+
+    def run(self, members: Sequence[Judge], writer: ModelJudge | None) -> Candidate | None:
+        """The one candidate to measure on the other half."""
+        judge, project, sample = self._judge, self._trials.space.project, self._trials.sample
+        self._combine(members)
+        try:
+            if self._objective.cost(sample, sample.answers[judge.name]) > 0:
+                if takes_examples(project, judge):
+                    for change in example_changes(self._objective, sample, self._base):
+                        self._try("examples", change)
+                if isinstance(judge, ModelJudge | PythonJudge):
+                    for change in vote_changes(sample, judge.votes):
+                        if not self._try("votes", change):
+                            break
+                    if writer:
+                        self._write_guidance(judge, Writer(self._trials, writer))
+                if len(self._changes) > 1 and all(each.expected_cost != 0 for each in self.searched.values()):
+                    self._try(
+                        "together", {key: value for change in self._changes.values() for key, value in change.items()}
+                    )
+        except OutOfCalls:
+            self.ran_out = True
+        best = self._objective.best(sample if self._changes else self._cases, self._finalists)
+        return best.candidate if best else None
+
+    def _combine(self, members: Sequence[Judge]) -> None:
+        candidates = list(combined(self._cases, self._objective, members, self._copy_of))
+        self.searched["combinations"] = Searched(kind="combinations", tried=len(candidates))
+        if best := self._objective.best(self._cases, candidates):
+            config = best.candidate.config
+            kept_to = (
+                only(self._trials.space.project, self._cases.criterion)
+                if config["type"] in ("panel", "cascade")
+                else {}
+            )
+            self._keep("combinations", replace(best, candidate=replace(best.candidate, config=config | kept_to)))
+
+    def _try(self, kind: SearchKind, change: Entry, rival: Scored | None = None) -> Scored | None:
+        """The changed judge, if it is the best of its kind so far. It is first tried on what its `rival` misses."""
+        trials, searched = self._trials, self.searched.get(kind) or Searched(kind=kind)
+        candidate = trials.candidate(self._base | change, self._described(change), 1 + len(change))
+        mends = trials.mends(candidate, rival.answers if rival else trials.sample.answers[self._judge.name])
+        searched.tried += 1
+        self.searched[kind] = searched
+        scored = self._objective.best(trials.sample, [candidate]) if mends else None
+        if scored is None or (searched.expected_cost is not None and scored.cost >= searched.expected_cost):
+            return None
+        self._changes[kind] = change
+        self._keep(kind, scored)
+        return scored
+
+    def _keep(self, kind: SearchKind, scored: Scored) -> None:
+        self.searched[kind].best, self.searched[kind].expected_cost = scored.candidate.description, scored.cost
+        self._finalists.append(scored.candidate)
+
+    def _write_guidance(self, judge: ModelJudge | PythonJudge, writer: Writer) -> None:
+        """Each turn adds rules to the best guidance so far. The judge's own rules always stay."""
+        trials, criterion = self._trials, self._cases.criterion
+        contents = (job.content for job in trials.jobs(trials.sample))
+        quotations = Quotations(
+            zip(trials.sample.cluster, contents, strict=True), self._cases.id, rubric_text(criterion)
+        )
+        searched = self.searched["guidance"] = Searched(kind="guidance")
+        standing, best = list(judge.guidance_on(criterion.id)), None
+        failed: list[str] = []
+        for turn in range(WRITING_TURNS):
+            answers = best.answers if best else trials.sample.answers[judge.name]
+            written = [rule for rule in writer.rules(answers, turn, standing, failed) if rule not in standing]
+            rules = quotations.without(written)
+            searched.thrown_out += len(written) - len(rules)
+            if set(rules) <= set(failed):
+                continue
+            if scored := self._try("guidance", self._with_guidance(judge, standing + rules), best):
+                standing, best = standing + rules, scored
+                if not scored.cost:
+                    return
+            else:
+                failed += rules
+
+    def _with_guidance(self, judge: ModelJudge | PythonJudge, rules: list[str]) -> Entry:
+        project, criterion = self._trials.space.project, self._cases.criterion.id
+        graded = self._base.get("criteria") or list(project.criteria)
+        if len(graded) == 1:
+            return {"guidance": rules}
+        return {
+            "guidance": {name: list(own) for name in graded if (own := judge.guidance_on(name))} | {criterion: rules}
+        }
+
+    def _described(self, change: Entry) -> str:
+        return f"{self._judge.name} with {' and '.join(self._told(change))}"
+
+    def _told(self, change: Entry) -> Iterator[str]:
+        if "examples" in change:
+            yield counted(len(change["examples"]), "example")
+        if "votes" in change:
+            yield counted(change["votes"], "vote")
+        if guidance := change.get("guidance"):
+            rules = guidance[self._cases.criterion.id] if isinstance(guidance, dict) else guidance
+            yield f"{counted(len(rules), 'rule')} of guidance"

@@ -1,0 +1,106 @@
+"""One tuning from start to end: grade, search one half, measure the best on the other, and say what came of it."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from requal.config.judges import Judge, ModelJudge
+from requal.config.policy import Role
+from requal.config.rubric import Criterion
+from requal.grading.grading import Grading
+from requal.judges.calls.budget import Allowance
+from requal.records.tuning import Tuning
+from requal.tuning import advice
+from requal.tuning.cases import Answers, Cases, Development
+from requal.tuning.confirmation import confirm
+from requal.tuning.entries import Entry, free_name
+from requal.tuning.members import graded_judges, may_serve
+from requal.tuning.objective import Candidate, Objective
+from requal.tuning.search import Search
+from requal.tuning.trials import Trials
+
+
+def find_better(
+    grading: Grading,
+    allowance: Allowance,
+    judge: Judge,
+    criteria: Sequence[Criterion],
+    role: Role,
+    writer: ModelJudge | None,
+) -> tuple[Tuning, Entry | None]:
+    """What came of it, and the entry to propose if there is one. It takes the costliest of the `criteria`."""
+    project = grading.space.project
+    objective, graded = Objective(project.settings, role, judge.name), graded_judges(grading, allowance, judge)
+    development = Development(grading, [each.name for each in graded])
+
+    def searched_cost(cases: Cases) -> float:
+        half = cases.take(~cases.held_out)
+        return objective.cost(half, half.answers[judge.name]) if len(half) else 0
+
+    cases = max((development.cases(criterion, judge.name) for criterion in criteria), key=searched_cost)
+    if advice.labels_lacking(cases):
+        return too_few(development, cases, judge.name, role), None
+    others = [each for each in graded if each.name in cases.answers and may_serve(grading.space, each, judge, role)]
+    trials = Trials(grading, allowance, objective, cases, free_name(project, judge.name))
+    search = Search(trials, cases.take(~cases.held_out), judge)
+    best = search.run([each for each in others if not each.member_names], writer)
+    gain = confirm(objective, best, *trials.measured_on(best)) if best else None
+
+    count, entry = development.count(cases), best.config if best and gain and not gain.doubt else None
+    notes = list(_rival_notes(objective, cases, others, best if entry else None))
+    if len(criteria) > 1:
+        notes.append(f"This is for {cases.criterion.id}, on which its errors cost most. --criterion names another.")
+    steps = ["Raise --max-calls, or tune again to go on. No call will be repeated."] if search.ran_out else []
+    if search.ran_out:
+        notes.append("The search stopped early, as it had too few calls left.")
+    if entry and gain:
+        notes += advice.still_short(objective, role, gain)
+    else:
+        ungraded = [
+            name
+            for name, each in project.judges.items()
+            if each not in graded and cases.criterion in project.criteria_of(each)
+        ]
+        steps += advice.what_would_help(project, judge, cases, count, gain, ungraded, writer is not None)
+    return Tuning(
+        judge=judge.name,
+        criterion=cases.criterion.id,
+        role=role,
+        status="proposed" if entry else "nothing_better",
+        headline=advice.outcome_line(judge.name, role, gain),
+        development=count,
+        searched=list(search.searched.values()),
+        gain=gain,
+        notes=notes,
+        next_steps=steps,
+    ), entry
+
+
+def too_few(development: Development, cases: Cases, judge: str, role: Role) -> Tuning:
+    count = development.count(cases)
+    return Tuning(
+        judge=judge,
+        criterion=cases.criterion.id,
+        role=role,
+        status="too_few_labels",
+        headline=advice.too_few(cases, count, development.frame(cases.criterion)["n_stale"]),
+        development=count,
+        next_steps=[advice.draw_step(count, advice.labels_lacking(cases))],
+    )
+
+
+def _rival_notes(
+    objective: Objective, cases: Cases, others: Sequence[Judge], proposed: Candidate | None
+) -> Iterator[str]:
+    """A judge that the project has already is never the proposal, but it may be the better choice."""
+    searched, held_out = cases.take(~cases.held_out), cases.take(cases.held_out)
+    rival = objective.best(searched, (Candidate({}, each.name, partial(_as_graded, each.name)) for each in others))
+    if rival is None or (gain := confirm(objective, rival.candidate, searched, held_out)).doubt:
+        return
+    if proposed is None:
+        yield f"{gain.candidate}, which is in the project already, is clearly better than {objective.present}."
+    elif gain.after.expected_cost <= objective.cost(held_out, proposed.answer(held_out)):
+        yield f"{gain.candidate}, which is in the project already, does as well as the proposal."
+
+
+def _as_graded(judge: str, cases: Cases) -> Answers:
+    return cases.answers[judge]
