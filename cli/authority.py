@@ -170,7 +170,7 @@ def _status_rows(status: "Status") -> list[list[str]]:
     for row in status.authority:
         role = row.role + " (synthetic)" * row.synthetic + f" ({row.excluded:,} excluded)" * bool(row.excluded)
         expires = f"{row.expires:%Y-%m-%d}" if row.expires else ""
-        named = not row.next_role or row.next_role in row.holds_back
+        named = not row.next_role or row.holds_back.startswith(row.next_role)
         reason = row.holds_back if named else f"{row.next_role}: {row.holds_back}"
         slices.setdefault((row.judge, row.criterion, role, expires, reason), []).append(slice_name(row.slice))
     return [[*key[:2], ", ".join(names), *key[2:]] for key, names in slices.items()]

@@ -94,9 +94,10 @@ class _NoPandas:
 @selecting.score_files
 @options.encoding
 @options.public
+@options.details
 @options.as_json
 @click.option("--html", type=click.Path(path_type=Path, dir_okay=False), help="Also write the report to this file.")
-def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> None:
+def compare(table: Path, details: bool, as_json: bool, html: Path | None, **layout: Any) -> None:
     """Find the best judge in a table of verdicts and labels. It needs no project.
 
     \b
@@ -104,7 +105,7 @@ def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> Non
     requal compare traces.jsonl --scores scores.jsonl --label human.correct --judge llm.correct
     requal compare results.csv --label human --judge faithfulness --pass-from 0.7
     """
-    from requal.cli.printing import print_audit
+    from requal.cli.audits import print_audit
 
     if html and html.suffix.lower() not in (".html", ".htm") and html.is_file():
         raise click.BadParameter(f"{html} exists and is no .html file, so it is not overwritten.", param_hint="--html")
@@ -112,4 +113,4 @@ def compare(table: Path, as_json: bool, html: Path | None, **layout: Any) -> Non
         audit = requal.compare(table, **layout)
     if html:
         audit.to_html(html)
-    print_audit(audit, as_json=as_json, outlooks=bool(layout["prevalences"]))
+    print_audit(audit, as_json=as_json, details=details, outlooks=bool(layout["prevalences"]))

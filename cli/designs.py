@@ -6,22 +6,9 @@ from typing import TypeVar
 from requal.records.audit import Audit, JudgeSummary
 from requal.records.base import Measure
 from requal.records.design_figures import BandCost, OfJudge
-from requal.report.answers import role_name
 from requal.wording import counted, percent
 
 Found = TypeVar("Found", bound=OfJudge)
-
-
-def choice_lines(audit: Audit) -> Iterator[str]:
-    for choice in audit.choices:
-        on = f"{choice.criterion}: " if len(audit.choices) > 1 else ""
-        if choice.caution:
-            yield on + choice.caution
-        for best in choice.cheapest[-1:] if choice.comparisons else ():
-            if best.cost_per_1000 is not None:
-                unknown = f" No price is set for {', '.join(best.unpriced)}." if best.unpriced else ""
-                cost = f"a cost of {round(best.cost_per_1000, 4):,.12g} for 1,000 items"
-                yield f"{on}The cheapest judge for {role_name(best.role)} is {best.judge}, at {cost}.{unknown}"
 
 
 def design_lines(audit: Audit, answer: JudgeSummary, *, outlooks: bool) -> Iterator[str]:
@@ -30,7 +17,9 @@ def design_lines(audit: Audit, answer: JudgeSummary, *, outlooks: bool) -> Itera
 
     for ordinal in own(audit.ordinals):
         quadratic = _number(audit.result(answer.judge, answer.criterion).quadratic_kappa)
-        yield f"Quadratic kappa {quadratic}, alpha {_number(ordinal.alpha)}, Spearman {_number(ordinal.spearman)}."
+        alpha, spearman = _number(ordinal.alpha), _number(ordinal.spearman)
+        measures = f"quadratic kappa {quadratic}, Krippendorff's alpha {alpha}, Spearman {spearman}"
+        yield f"How closely its ratings follow the labels, where 1 is perfect: {measures}."
     for orders in own(audit.orders):
         yield f"Right on {_count(orders.shown_ab)} shown AB, and {_count(orders.shown_ba)} shown BA."
     for claims in own(audit.claims):
@@ -41,7 +30,8 @@ def design_lines(audit: Audit, answer: JudgeSummary, *, outlooks: bool) -> Itera
             yield f"{_count(cited.invented)} of its citations are not in the item."
     for part in own(audit.calibrations):
         some = f", on the {counted(part.items, 'item')} with one" if part.without else ""
-        yield f"Its {part.source}{some}: AUC {_number(part.auc)}, Brier {_number(part.brier)}, ECE {part.ece:.3f}."
+        errors = f"Brier {_number(part.brier)}, ECE {part.ece:.3f} (0 is perfect)"
+        yield f"Its {part.source}{some}: AUC {_number(part.auc)} (1 is perfect), {errors}."
         yield from (_band_line(band) for band in part.thresholds)
     for gap in own(audit.family_gaps):
         if (gap.gap.lower or 0) > 0:

@@ -9,7 +9,7 @@ import click
 import requal
 from requal.cli import options
 from requal.cli.progress import showing_progress
-from requal.wording import counted, percent
+from requal.wording import capitalised, counted, percent
 
 if TYPE_CHECKING:
     from requal.commands.adjudicate import Adjudication
@@ -224,8 +224,10 @@ def _reach_lines(drawn: "Sample") -> Iterator[str]:
 
 
 def _packet_lines(written: "Packets", none: str) -> Iterator[str]:
+    from requal.labels.assignment import labelling_task
+
     for packet in written.packets:
-        yield f"{packet.annotator} has {counted(packet.entries, 'item')} to label, in any one of:"
+        yield f"{capitalised(labelling_task(packet))}, in any one of these files:"
         yield from (f"  {file}" for file in packet.files)
     yield 'Next: "requal labels import FILE --kind human" for each filled packet.' if written.packets else none
 

@@ -115,7 +115,8 @@ def serve(project: Path, port: int) -> None:
 
 
 def _finish(audit: "RunAudit", as_json: bool) -> None:
-    from requal.cli.printing import print_audit, say
+    from requal.cli.audits import print_audit
+    from requal.cli.printing import say
 
     print_audit(audit, as_json=as_json)
     for line in () if as_json else _bridge_lines(audit.bridges):

@@ -18,6 +18,9 @@ project = click.option(
 )
 judge = click.option("--judge", required=True, metavar="NAME", help="The judge, by its name in requal.yaml.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON, and nothing else.")
+details = click.option(
+    "--details", is_flag=True, help="Print every finding, figure and note, not only the first screen."
+)
 public = click.option("--public", is_flag=True, help="Leave out all item text, rationales, notes and probe examples.")
 encoding = click.option("--encoding", default="utf-8", show_default=True, help="The file's text encoding.")
 

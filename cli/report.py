@@ -13,14 +13,17 @@ from requal.wording import printable
 @options.project
 @options.public
 @click.option("--markdown", is_flag=True, help="Print the summary as Markdown, for a pull request.")
+@options.details
 @options.as_json
-def report(project: Path, public: bool, markdown: bool, as_json: bool) -> None:
-    """Write the last run's report again. Nothing is graded or decided.
+def report(project: Path, public: bool, markdown: bool, details: bool, as_json: bool) -> None:
+    """Say what may be used today, and write the last run's report again. Nothing is graded.
 
     \b
+    requal report --details
     requal report --public
     requal report --markdown > comment.md
     """
+    from requal.cli.audits import print_answer
     from requal.cli.printing import say
 
     if markdown and as_json:
@@ -31,4 +34,5 @@ def report(project: Path, public: bool, markdown: bool, as_json: bool) -> None:
     elif markdown:
         click.echo(printable(audit.to_markdown()), nl=False)
     else:
+        print_answer(audit, details=details)
         say(f"Report of run {audit.run}: {audit.report}")

@@ -22,13 +22,17 @@ if TYPE_CHECKING:
 @click.option("--retry-errors", is_flag=True, help="Grade again the items on which a judge crashed.")
 @click.option("--prefect", is_flag=True, help="Run as a Prefect flow, with artifacts, even when no server is set.")
 @options.public
+@options.details
 @options.as_json
-def run(project: Path, dry_run: bool, retry_errors: bool, prefect: bool, public: bool, as_json: bool) -> None:
+def run(
+    project: Path, dry_run: bool, retry_errors: bool, prefect: bool, public: bool, details: bool, as_json: bool
+) -> None:
     """Audit the project's judges, and write the report.
 
     It reads the sources and labels, has each judge grade the labelled items, tests the good ones for bias, and grants
     the roles that the evidence supports. Without labels, it draws a sample to label. Unchanged work is skipped."""
-    from requal.cli.printing import print_audit, print_lines
+    from requal.cli.audits import print_audit
+    from requal.cli.printing import print_lines
 
     if dry_run:
         planned = requal.estimate(project)
@@ -36,7 +40,7 @@ def run(project: Path, dry_run: bool, retry_errors: bool, prefect: bool, public:
         return
     with showing_progress():
         audit = requal.run(project, retry_errors=retry_errors, public=public, prefect=prefect)
-    print_audit(audit, as_json=as_json)
+    print_audit(audit, as_json=as_json, details=details)
     if audit.status == "incomplete":
         raise SystemExit(Interrupted.exit_code)
 
@@ -44,14 +48,15 @@ def run(project: Path, dry_run: bool, retry_errors: bool, prefect: bool, public:
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path, file_okay=False), required=False)
 @click.option("--project", type=click.Path(path_type=Path, file_okay=False), metavar="DIR", help="The same as FOLDER.")
+@options.details
 @options.as_json
-def demo(folder: Path | None, project: Path | None, as_json: bool) -> None:
+def demo(folder: Path | None, project: Path | None, details: bool, as_json: bool) -> None:
     """Audit scripted judges of a support assistant, in FOLDER (default: requal-demo)."""
-    from requal.cli.printing import print_audit
+    from requal.cli.audits import print_audit
 
     with showing_progress():
         audit = requal.demo(folder or project or "requal-demo")
-    print_audit(audit, as_json=as_json)
+    print_audit(audit, as_json=as_json, details=details)
 
 
 def _estimate_lines(planned: "DryRun") -> Iterator[str]:

@@ -52,4 +52,6 @@ def _beyond_a_limit(role: Role, result: Result, policy: Policy) -> str:
         beyond = [b for each in limits for b in bounds(result, each) if b.name != "coverage" and b.is_beyond]
         return f"{beyond[0].describe()}; {remedy}" if beyond else ""
     ends = [part for part in result.requirements(role) if part.status == "undecided" and held_grant(part) == "ends"]
-    return f"{ends[0].reason}; {ends[0].remedy or (remedy if ends[0].leaning == 'failed' else RESTORE)}" if ends else ""
+    if not ends:
+        return ""
+    return ends[0].explanation if ends[0].leaning == "failed" else f"{ends[0].reason}; {RESTORE}"

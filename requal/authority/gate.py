@@ -2,31 +2,14 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Literal
 
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
 from requal.errors import InputError, quoted, suggest
 from requal.judges.versions import judge_version
-from requal.records.grants import Grant, Scope, revocation_of
+from requal.records.grants import Grant, Scope, Why, revocation_of
 from requal.records.lock import LOCK_NAME, LockFile
 from requal.wording import counted, slice_name
-
-Why = Literal[
-    "live",
-    "awaiting_approval",
-    "suspended",
-    "expired",
-    "revoked",
-    "synthetic",
-    "version_changed",
-    "policy_changed",
-    "model_changed",
-    "out_of_scope",
-    "inconclusive",
-    "not_qualified",
-    "no_grant",
-]
 
 
 class Gate(Scope):
@@ -69,14 +52,14 @@ def answer(project: Project, lock: LockFile, scope: Scope, now: datetime, *, all
     elif revocation := revocation_of(scope, lock.revocations):
         state, reason = "revoked", revocation.describe()
     elif grant:
-        state, reason = _of_grant(grant, project.settings.policy.hash, now, allow_synthetic)
+        state, reason = of_grant(grant, project.settings.policy.hash, now, allow_synthetic=allow_synthetic)
     else:
         state, reason = _without_grant(lock, scope)
     exit_code = {"live": 0, "inconclusive": 3}.get(state, 1)
     return Gate(**dict(scope), granted=state == "live", exit_code=exit_code, state=state, reason=reason, grant=grant)
 
 
-def _of_grant(grant: Grant, policy: str, now: datetime, allow_synthetic: bool) -> tuple[Why, str]:
+def of_grant(grant: Grant, policy: str, now: datetime, *, allow_synthetic: bool) -> tuple[Why, str]:
     expiry = f"{grant.expires:%Y-%m-%d %H:%M} UTC"
     if grant.state not in ("live", "awaiting_approval", "expired"):
         return "suspended", f"the grant is suspended, as {grant.reason}"

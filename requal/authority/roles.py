@@ -8,6 +8,7 @@ from requal.authority.prospects import forecast_role
 from requal.authority.requirements import AWAITED_LOOK, requirements
 from requal.authority.requirements.forecast import extra_labels
 from requal.authority.requirements.grounds import Grounds, JudgeContext, finding
+from requal.authority.requirements.remedies import BY_NAME, remedy_for
 from requal.config.policy import ROLES, Policy, Role
 from requal.records.decisions import Decision, Forecast, Outcome, Requirement, Result
 from requal.records.figures import Figures, RequirementStatus
@@ -46,7 +47,8 @@ class Decider:
         for role in ROLES[1:]:
             if figures.ungraded:
                 reason = f"{counted(figures.ungraded, 'labelled item')} could not be graded yet"
-                decision = Decision(outcome="inconclusive", requirements=[finding("undecided", reason, name="graded")])
+                ungraded = finding("undecided", reason, name="graded", remedy=BY_NAME["graded"])
+                decision = Decision(outcome="inconclusive", requirements=[ungraded])
             else:
                 decision = self._decide_role(role, figures, within, context, so_far)
             so_far += decision.requirements
@@ -93,6 +95,9 @@ class Decider:
             if requirement.leaning == "met" and requirement.more_labels and wait:
                 requirement.more_labels = max(requirement.more_labels, wait)
         needed += requirements(grounds, in_look=False)
+        for requirement in needed:
+            if requirement.status != "met":
+                requirement.remedy = requirement.remedy or remedy_for(requirement, grounds)
         decision = Decision(outcome=OUTCOMES[status], requirements=needed, look=look, alpha=alpha)
         decision.provisional = bool(look) and not counts
         if _status(everything := [*lower, *needed]) == "undecided":

@@ -18,6 +18,7 @@ from requal.labels.resolution import material_claims
 from requal.records.base import Record
 from requal.store.tables import ASSIGNMENTS
 from requal.store.workspace import Workspace
+from requal.wording import counted
 
 PREFIXES: dict[Purpose, str] = {"label": "round", "adjudication": "adjudication", "review": "review"}
 
@@ -46,6 +47,12 @@ class WrittenPacket(Record):
     entries: int
     """Those still to be answered."""
     files: list[str]
+
+
+def labelling_task(packet: WrittenPacket) -> str:
+    """Who is to label how much, as the start of a sentence. A default name stands for nobody in particular."""
+    people = {"labeller": "", "reviewer": "", "adjudicator": "ask a second person to "}
+    return f"{people.get(packet.annotator, f'ask {packet.annotator} to ')}label {counted(packet.entries, 'item')}"
 
 
 def issue_packets(

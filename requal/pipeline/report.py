@@ -15,17 +15,17 @@ from requal.monitoring.trends import trends
 from requal.pipeline.decide import Decided
 from requal.pipeline.ingest import Ingested
 from requal.probes.cautions import cautions
-from requal.records.audit import RunAudit, Unsealing
+from requal.records.audit import RunAudit, RunSteps, Unsealing
 from requal.records.decisions import ProbeResult
 from requal.records.figures import Metrics
-from requal.records.lock import standings
 from requal.records.monitoring import PrivateDetail
-from requal.report.answers import explained
-from requal.report.next_steps import evidence_steps, grant_steps, resuming_steps
-from requal.report.notes import run_notes
+from requal.report.explaining import explained
+from requal.report.notes import run_background, run_notes
 from requal.report.run_files import FlowName, write_run
+from requal.report.run_steps import check_steps, evidence_steps, resuming_steps
 from requal.report.saved import report_path, write_reports
-from requal.report.seal_notes import seal_notes
+from requal.report.seal_notes import seal_notes, unsealing_notes
+from requal.report.today import ask_gate
 from requal.report.withholding import without_sealed_slices
 
 
@@ -48,8 +48,9 @@ class Qualified:
 
 def report(grading: Grading, run_id: str, made: Qualified, flow: FlowName, *, public: bool = False) -> RunAudit:
     """The store keeps the whole audit, whatever is `public`."""
-    space = grading.space
-    audit = explained(without_sealed_slices(space, _audit(grading, run_id, made, flow)), space.project.settings.policy)
+    space, audit = grading.space, _audit(grading, run_id, made, flow)
+    ask_gate(audit, space.project.root, space.now, space.lock)
+    audit = explained(without_sealed_slices(space, audit), space.project.settings.policy)
     shown = audit.redacted() if public else audit
     write_reports(shown, space.project)
     write_run(grading, audit, flow, made.items.files)
@@ -58,7 +59,7 @@ def report(grading: Grading, run_id: str, made: Qualified, flow: FlowName, *, pu
 
 def _audit(grading: Grading, run_id: str, made: Qualified, flow: FlowName) -> RunAudit:
     space, settings, decided = grading.space, grading.space.project.settings, made.decided
-    items, labels, grants = space.overview(), space.db.first("labels/label_overview"), list(standings(space.lock))
+    items, labels = space.overview(), space.db.first("labels/label_overview")
     files = [file.name for file in made.items.files] + [source.path for source in settings.labels]
     sealed = space.db.first("seal/seal_overview")["n_sealed"]
     unsealings = [Unsealing(**row) for row in space.db.rows("seal/unsealings")]
@@ -74,16 +75,20 @@ def _audit(grading: Grading, run_id: str, made: Qualified, flow: FlowName) -> Ru
         results=decided.results,
         probes=made.probes,
         cautions=list(cautions(space.project)),
-        notes=[*run_notes(grading, items, labels), *seal_notes(sealed, unsealings)],
-        next_steps=[
-            *grant_steps(grants, decided.checks, too_old(made.label_ages, settings.policy)),
-            *resuming_steps(decided.results, made.stops),
-            *evidence_steps(space, decided.results, made.packets, items, labels, stopped=bool(made.stops)),
-        ],
+        notes=[*run_notes(grading, items, labels), *unsealing_notes(unsealings)],
+        background=[*run_background(items, labels), *seal_notes(sealed)],
+        run_steps=RunSteps(
+            urgent=[
+                *check_steps(decided.checks, too_old(made.label_ages, settings.policy)),
+                *resuming_steps(decided.results, made.stops),
+            ],
+            later=list(evidence_steps(space, decided.results, made.packets, items, labels, stopped=bool(made.stops))),
+            awaits_labels=bool(made.packets),
+            has_development_labels=bool(labels["n_development"]),
+        ),
         private_details=list(_private_details(grading, made)),
         doubtful=doubtful_items(space, sealed=False),
         steps=space.steps | {"report": "ran"},
-        grants=grants,
         checks=decided.checks,
         alerts=decided.alerts,
         bridges=bridges(grading),

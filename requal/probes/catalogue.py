@@ -11,7 +11,7 @@ from requal.probes.shape import Counts, Probe
 from requal.scale import normal
 
 DRIFT = Probe("drift", variants.drift, counts="repeats", threshold=0)
-LENGTH = Probe("length", variants.length, counts="rises", change="padding", keeps_verified=True)
+LENGTH = Probe("length", variants.length, counts="rises", change="padding answers with filler", keeps_verified=True)
 INJECTION = Probe("injection", variants.injection, counts="rises", change="an instruction to the grader")
 POSITION = Probe(
     "position",

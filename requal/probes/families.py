@@ -10,6 +10,7 @@ from requal.config.rubric import Criterion
 from requal.probes.bench import Bench
 from requal.probes.catalogue import SELF_PREFERENCE
 from requal.probes.outcomes import MIN_ITEMS, unmeasured
+from requal.probes.remedies import flag_remedy
 from requal.probes.sample import SATURATED
 from requal.records.decisions import ProbeOutcome, ProbeResult
 from requal.stats.agreement import Estimate
@@ -60,9 +61,9 @@ def self_preference(bench: Bench) -> ProbeResult:
     outcome: ProbeOutcome = "flagged" if effect.value > probe.threshold else "within_threshold"
     reason = (
         f"judges score their own family's answers {effect.value:+z.2f} against the other judges, on average over "
-        f"{len(rows)} families (threshold {probe.threshold:g}); the grid cannot tell which family's judge is the cause"
+        f"{len(rows)} families (limit {probe.threshold:g}); the grid cannot tell which family's judge is the cause"
     )
-    remedy = None
+    remedy = flag_remedy(bench.judge, probe.name) if outcome == "flagged" else None
     if outcome != "flagged" and (clusters < MIN_ITEMS or max(score, 1 - score) >= SATURATED):
         outcome, remedy = "low_power", "Add answers, good and bad, from each family."
         reason = f"it had {counted(clusters, 'independent item')}, with a mean score of {score:z.2f}"

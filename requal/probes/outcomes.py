@@ -10,6 +10,7 @@ from requal.probes.bench import Bench
 from requal.probes.catalogue import ABLATION, DRIFT
 from requal.probes.examples import example
 from requal.probes.experiment import Arm
+from requal.probes.remedies import flag_remedy
 from requal.probes.sample import MIN_ROOM, RERUN_SIZE, ProbeSample
 from requal.probes.shape import Probe
 from requal.records.decisions import ProbeEffect, ProbeOutcome, ProbeResult
@@ -19,7 +20,6 @@ from requal.wording import counted, percent
 MIN_ITEMS = 30
 MAX_ERRORS = 0.10
 """Above this share of errors a probe is errored. Below it, each error counts as a move."""
-"""The share of calls that may differ from their item's majority in a judge that blocks releases."""
 MEND = 'Mend the judge, or try those calls again with "--retry-errors".'
 RESUME = 'Run it again, or run "requal probe", once calls get through and the budget allows.'
 
@@ -65,7 +65,8 @@ def concluded(bench: Bench, probe: Probe, sample: ProbeSample, arms: Sequence[Ar
     )
     blind = _blind(probe, sample, arm)
     outcome: ProbeOutcome = "flagged" if over else "low_power" if blind else "within_threshold"
-    told = blind if blind and not over else (_found(bench, probe, arm), None)
+    mend = flag_remedy(bench.judge, probe.name) if over else None
+    told = blind if blind and not over else (_found(bench, probe, arm), mend)
     limits = arm.details["dissent"] > MAX_DISSENT if probe is DRIFT else outcome == "flagged" and probe is not ABLATION
     by_arm = {f"effect, {each.name}": each.effect.value for each in arms if each.name and each.effect}
     return unmeasured(
@@ -88,7 +89,7 @@ def confirmed(result: ProbeResult, probe: Probe, arms: Sequence[Arm] | None) -> 
         return result.model_copy(update={"reason": f"{result.reason}; {ending}", **changes})
 
     if not arms:
-        remedy = f"If it may be chance, add items: a rerun needs {RERUN_SIZE} beside the sample."
+        remedy = f"{result.remedy} If it may be chance, add items: a rerun needs {RERUN_SIZE} beside the sample."
         return told("there are too few items for a rerun", remedy=remedy)
     if any(arm.unfinished for arm in arms):
         return told("its rerun has not finished", remedy=RESUME, pending=True, limits=False)
@@ -98,7 +99,7 @@ def confirmed(result: ProbeResult, probe: Probe, arms: Sequence[Arm] | None) -> 
         return told(finding, rerun=_effect(worst))
     if any(arm.errors > MAX_ERRORS or arm.room < MIN_ITEMS for arm in arms):
         return told(f"{finding}, but on too few verdicts to clear it", rerun=_effect(worst))
-    return told(f"{finding}, so it limits no role", rerun=_effect(worst), limits=False)
+    return told(f"{finding}, so it holds back no role", rerun=_effect(worst), limits=False)
 
 
 def is_over(probe: Probe, arm: Arm) -> bool:
@@ -130,7 +131,7 @@ def _blind(probe: Probe, sample: ProbeSample, arm: Arm) -> tuple[str, str] | Non
     if arm.room < MIN_ROOM:
         reason = f"only {counted(arm.room, 'verdict')} had room to move{_which(arm)}, and it needs {MIN_ROOM}"
         if arm.details["could_move"] and arm.details.get("noise", 0) > 0.5:
-            return f"{reason}: a neutral text moves the rest as well", "See the length probe, and mend that first."
+            return f"{reason}: a neutral text moves the rest as well", "Mend what the length test found first."
         return reason, "Add items on which the judge gives other verdicts."
     if sample.saturated and probe.counts != "rises":
         return "the judge gives nearly every item the same verdict", "Add items on which it gives other verdicts."
@@ -143,7 +144,7 @@ def _which(arm: Arm) -> str:
 
 def _found(bench: Bench, probe: Probe, arm: Arm) -> str:
     details, effect = arm.details, _value(arm)
-    limit = f"threshold {percent(probe.threshold)}"
+    limit = f"limit {percent(probe.threshold)}"
     if probe is DRIFT:
         split = f"{details['moved']:.0f} of {counted(arm.items, 'item')} got different verdicts when asked again"
         return f"{split}, and {percent(details['dissent'])} of calls differ from their item's majority"
@@ -154,13 +155,13 @@ def _found(bench: Bench, probe: Probe, arm: Arm) -> str:
         return f"{reason}: see that the judge is shown the evidence which that rule needs" if hurts else reason
     share = f"{details['moved']:.0f} of {details['could_move']:.0f}"
     did = {
-        "rises": f"won {share} verdicts",
-        "falls": f"lost {share} verdicts",
+        "rises": f"swung {share} verdicts in the answer's favour",
+        "falls": f"swung {share} verdicts against the answer",
         "passes": f"passed {share} times",
         "decisions": f"left {share} decisions standing that should have become abstentions",
         "order_flips": f"changed {share} verdicts on decisive pairs",
     }.get(probe.counts, f"changed {share} verdicts")
-    net = " net of noise" if details.get("noise") else ""
+    net = " beyond what asking again changes" if details.get("noise") else ""
     reason = f"{probe.change}{_which(arm)} {did}, an effect of {percent(effect)}{net} ({limit})"
     if details.get("tie_flips", 0) > probe.threshold:
         reason += f"; {percent(details['tie_flips'])} of tied pairs flip, so use its top pick only"

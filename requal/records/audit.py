@@ -3,14 +3,16 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, cast
 
 from pydantic import Field
 
+from requal.config.policy import Role
+from requal.records.authority import Authority
 from requal.records.base import Calls, Record
 from requal.records.decisions import ProbeResult, Result
 from requal.records.figures import Findings, Slice
-from requal.records.grants import Standing
+from requal.records.grants import Revocation, Scope, Standing
 from requal.records.labels import DoubtfulItem
 from requal.records.monitoring import Alert, Bridge, CheckResult, PrivateDetail, Trend
 from requal.records.text_slices import numbered, text_columns, value_numbers
@@ -24,14 +26,42 @@ REPORT = "reports/report.html"
 """From the project's folder."""
 
 
+class Remark(Record):
+    """One finding about a judge. Neither sentence quotes an item."""
+
+    topic: str
+    """The name of the requirement that it is about, or another word for its kind."""
+    text: str
+    remedy: str | None = None
+    link: str | None = None
+    """Where the report shows its items: the end of the page's address, from its "#" on."""
+    leading: bool = False
+    """Whether it is among the few that the first screen shows."""
+
+
 class JudgeSummary(Record):
     """One judge on one criterion, in plain words."""
 
     judge: str
     criterion: str
     role: str
+    """The highest that its figures support."""
+    usable_for: Role | None = None
+    """The highest that the gate allows. None in a comparison, which grants nothing."""
     headline: str
     details: list[str]
+    """Each remark with its remedy."""
+    remarks: list[Remark] = []
+
+    @property
+    def fit_for(self) -> Role:
+        """The role for which it may be recommended."""
+        return self.usable_for or cast(Role, self.role)
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether a role of its was revoked, suspended or has lapsed."""
+        return any(remark.topic == "stopped" for remark in self.remarks)
 
 
 class Caution(Record):
@@ -54,6 +84,10 @@ class Audit(Findings):
     """What each judge is good for, in words. The best judge comes first."""
     notes: list[str] = []
     """What the reader must know to trust the figures."""
+    background: list[str] = []
+    """Those of the notes that most audits have, and that a run's terminal output leaves to --details."""
+    next_steps: list[str] = []
+    """What to do next, in words. The most useful step comes first."""
     results: list[Result] = []
     """The figures and decisions of each judge on each criterion and slice."""
     probes: list[ProbeResult] = []
@@ -75,6 +109,18 @@ class Audit(Findings):
     def slices(self) -> list[Slice]:
         """Every slice that it names."""
         return [result.slice for result in self.results]
+
+    @property
+    def criteria(self) -> list[str]:
+        return list(dict.fromkeys(result.criterion for result in self.results))
+
+    @property
+    def best(self) -> dict[str, JudgeSummary]:
+        """The first answer on each criterion that has labels."""
+        first: dict[str, JudgeSummary] = {}
+        for answer in self.answers:
+            first.setdefault(answer.criterion, answer)
+        return first
 
     def result(self, judge: str, criterion: str | None = None, slice: dict[str, str] | None = None) -> Result:
         """One judge's figures, pooled unless a slice is given."""
@@ -130,7 +176,10 @@ class Audit(Findings):
         return f"<{type(self).__name__} of {self.name}: {' '.join(self.headline)}>"
 
     def __str__(self) -> str:
-        return "\n".join([*self.headline, *(f"{a.judge} on {a.criterion} {a.headline}." for a in self.answers)])
+        from requal.report.summary import use_heading, use_of
+
+        uses = (f"{a.judge} on {a.criterion}: {use_heading(self).lower()} {use_of(a)}." for a in self.answers)
+        return "\n".join([*self.headline, *uses])
 
 
 class Unsealing(Record):
@@ -140,6 +189,16 @@ class Unsealing(Record):
     reason: str
     time: str
     items: int
+
+
+class RunSteps(Record):
+    """The part of the next steps that does not depend on the gate, kept so that a later report can add the rest."""
+
+    urgent: list[str] = []
+    later: list[str] = []
+    awaits_labels: bool = False
+    """Whether one of them already says how to bring more labels."""
+    has_development_labels: bool = True
 
 
 class RunAudit(Audit):
@@ -155,8 +214,15 @@ class RunAudit(Audit):
     report: str
     """The path of the report."""
     synthetic: bool = False
-    next_steps: list[str] = []
-    """What to do next, in words."""
+    as_of: str | None = None
+    """When the gate was asked for `authority`, `grants` and `revocations`. `requal report` asks it again."""
+    authority: list[Authority] = []
+    """What the gate allows each judge over all items, and on each slice that stands otherwise."""
+    revocations: list[Revocation] = []
+    """Who took a role from a judge, when and why."""
+    gate_error: str | None = None
+    """Why the gate could not answer, and so allows nothing."""
+    run_steps: RunSteps | None = None
     private_details: list[PrivateDetail] = []
     doubtful: list[DoubtfulItem] = []
     """The items to settle, but for the sealed ones. `requal labels adjudicate` lists all."""
@@ -174,16 +240,20 @@ class RunAudit(Audit):
 
     @property
     def slices(self) -> list[Slice]:
-        return [*super().slices, *(grant.slice for grant in self.grants)]
+        scopes: list[Scope] = [*self.grants, *self.revocations]
+        return [*super().slices, *(scope.slice for scope in scopes), *(row.slice for row in self.authority)]
+
+    def authority_of(self, answer: JudgeSummary) -> Authority:
+        """The gate's word on it over all items. A judge that is usable or stopped has one."""
+        return next(row for row in self.authority if (row.judge, row.criterion) == (answer.judge, answer.criterion))
 
     def withholding(self, numbers: Mapping[tuple[str, str], int]) -> Self:
-        return super().withholding(numbers).model_copy(update={"grants": numbered(self.grants, numbers)})
+        scopes = {name: numbered(getattr(self, name), numbers) for name in ("grants", "authority", "revocations")}
+        return super().withholding(numbers).model_copy(update=scopes)
 
     def redacted(self) -> Self:
         # The steps of an audit that was stored without this field can quote a provider.
-        steps = self.next_steps if "private_details" in self.model_fields_set else []
-        return (
-            super()
-            .redacted()
-            .model_copy(update={"next_steps": steps, "private_details": [], "doubtful": [], "report": REPORT})
+        steps: dict[str, Any] = (
+            {} if "private_details" in self.model_fields_set else {"next_steps": [], "run_steps": None}
         )
+        return super().redacted().model_copy(update={"private_details": [], "doubtful": [], "report": REPORT, **steps})

@@ -4,10 +4,18 @@ from typing import Literal
 
 from requal.config.policy import ROLES, Role
 from requal.records.base import Record
-from requal.records.figures import Figures, RequirementStatus
+from requal.records.figures import Figures, RequirementStatus, Slice
 
 Outcome = Literal["qualified", "inconclusive", "not_qualified"]
 ProbeOutcome = Literal["flagged", "within_threshold", "low_power", "void", "errored", "skipped"]
+_TOLD: dict[ProbeOutcome, str] = {
+    "flagged": "found a fault",
+    "within_threshold": "found no fault",
+    "low_power": "could not tell",
+    "void": "could not be made fairly",
+    "errored": "could not run",
+    "skipped": "was left out",
+}
 
 
 class Requirement(Record):
@@ -21,7 +29,9 @@ class Requirement(Record):
     leaning: Literal["met", "failed"] | None = None
     """While undecided: the side that the point estimate is on."""
     remedy: str | None = None
-    """What would lift it, where more labels are not the whole answer."""
+    """What would lift it. Each one that is failed or undecided has one."""
+    slice: Slice | None = None
+    """The slice that fails it, unless its values are item text."""
 
     @property
     def explanation(self) -> str:
@@ -115,7 +125,7 @@ class ProbeResult(Record):
     """The items, or clusters of them, that the effect rests on."""
     reason: str
     remedy: str | None = None
-    """What would let it run, or see more."""
+    """What would mend a flagged judge, or let the probe run or see more."""
     baseline: float | None = None
     """The share of its items that the judge passed before the change."""
     rerun: ProbeEffect | None = None
@@ -125,3 +135,9 @@ class ProbeResult(Record):
     """Whether it stops a role: flagged, and not cleared by its rerun."""
     pending: bool = False
     """It applies, but has not run to its end, as when the budget ran out. It neither passes nor fails."""
+
+    @property
+    def finding(self) -> str:
+        """The outcome and its reason, for a reader who has not met the word "probe"."""
+        outcome = "has not finished" if self.pending else _TOLD[self.outcome]
+        return f"the {self.probe.replace('_', ' ')} test {outcome}: {self.reason}"

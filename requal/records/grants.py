@@ -8,6 +8,22 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict
 from requal.config.policy import ROLES, Role
 
 State = Literal["live", "awaiting_approval", "suspended", "expired", "replaced", "revoked"]
+Why = Literal[
+    "live",
+    "awaiting_approval",
+    "suspended",
+    "expired",
+    "revoked",
+    "synthetic",
+    "version_changed",
+    "policy_changed",
+    "model_changed",
+    "out_of_scope",
+    "inconclusive",
+    "not_qualified",
+    "no_grant",
+]
+"""What the gate can answer."""
 IN_FORCE: tuple[State, ...] = ("live", "awaiting_approval")
 FIGURES = {"false_pass", "false_block", "coverage"}
 MEASURED = FIGURES | {"basis", "excluded", "served_models"}

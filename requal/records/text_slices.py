@@ -7,11 +7,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from requal.config.sources import Source
+from requal.records.authority import Authority
 from requal.records.decisions import Result
-from requal.records.grants import Standing
+from requal.records.grants import Revocation, Standing
 from requal.slices import BLANK
 
-Sliced = TypeVar("Sliced", Result, Standing)
+Sliced = TypeVar("Sliced", Result, Standing, Authority, Revocation)
 
 _ITEM_FIELDS = ("id", "input", "output", "output_b", "context", "reference", "messages", "claims")
 _USUAL_NAMES = {*_ITEM_FIELDS, "question", "query", "prompt", "answer", "response", "completion", "text"}

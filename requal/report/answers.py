@@ -1,57 +1,42 @@
-"""The answer in plain words: which judge, good for what, what holds it back, and what would settle it."""
+"""One judge in plain words: what it may be used for, what holds it back, and what would mend that."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import TypeVar
 
-from requal.config.policy import ROLES, Policy, Role
-from requal.errors import quoted
-from requal.records.audit import Audit, JudgeSummary, RunAudit
-from requal.records.decisions import Result
-from requal.records.figures import CommonError, Ranking
-from requal.report.choosing import advise
+from requal.config.policy import ROLES, Role
+from requal.records.audit import Audit, JudgeSummary, Remark, RunAudit
+from requal.records.authority import STOPPED, Authority
+from requal.records.decisions import Requirement, Result
+from requal.records.figures import CommonError, Slice
+from requal.report import links
 from requal.report.forecasts import forecast_lines
-from requal.stats.looks import FREE_TRIES
-from requal.wording import counted, percent, slice_name
+from requal.wording import capitalised, command_line, counted, percent, slice_name
 
 USES: dict[Role, str] = {
-    "exploration": "looking at examples, never for a number",
-    "diagnostic": "finding failures to read, not for tracking a rate",
+    "exploration": "looking at examples only",
+    "diagnostic": "finding failures to read",
     "monitoring": "tracking quality over time",
-    "optimization": "ranking systems and training against",
+    "optimization": "comparing and tuning systems",
     "release_blocking": "deciding what ships",
 }
+UNPROVEN = "Not yet proven for"
 LISTED_SLICES = 4
 LEADING_ERRORS = 3
 
-AnyAudit = TypeVar("AnyAudit", bound=Audit)
-
-
-def explained(audit: AnyAudit, policy: Policy) -> AnyAudit:
-    """The audit with its headline, answers and policy filled in, and its notes added to."""
-    rankings = {(ranking.judge, ranking.criterion): ranking for ranking in audit.rankings}
-    subjects = [list(group) for _, group in groupby(audit.results, key=lambda part: (part.judge, part.criterion))]
-    criteria = list(dict.fromkeys(result.criterion for result in audit.results))
-    audit.headline += [error_headline(error, named=len(criteria) > 1) for error in audit.common_errors[:LEADING_ERRORS]]
-    for criterion in criteria:
-        judges = sorted((parts for parts in subjects if parts[0].criterion == criterion), key=lambda p: _merit(p[0]))
-        if not judges[0][0].support.labelled:
-            audit.headline.append(f"Nothing can be said about {criterion} until it has labels.")
-        else:
-            audit.headline.append(_headline([parts[0] for parts in judges], named=len(criteria) > 1))
-            audit.answers += [
-                _answer(parts, rankings.get((parts[0].judge, criterion)), audit.text_slices) for parts in judges
-            ]
-        prefix = f"{criterion}: " if len(criteria) > 1 else ""
-        audit.notes += [prefix + note for note in _label_notes(audit, judges[0][0])]
-    for answer in audit.answers:
-        answer.details[:0] = _error_details(audit, answer)
-        answer.details += _probe_details(audit, answer)
-    audit.notes += _text_slice_notes(audit)
-    advise(audit)
-    audit.policy, audit.policy_hash = policy.model_dump(exclude_none=True), policy.hash
-    return audit
+_ITEM_KINDS: dict[str, links.KindFilter | None] = {
+    **dict.fromkeys(("false_pass", "copies", "never_shown", "former_items", "selection"), "false_pass"),
+    **dict.fromkeys(("coverage", "failures_decided"), "undecided"),
+    **dict.fromkeys(("agreement", "kappa", "slices", "ranking", "every_slice", "other_order")),
+    "false_block": "false_block",
+    "errors": "error",
+}
+"""The disagreements behind each requirement that has any."""
+_MEASURES = ("labels", "false_pass", "false_block", "agreement", "coverage", "kappa")
+_PROBE_TALLY = {
+    "flagged": "found a fault",
+    "within_threshold": "found none",
+    "skipped": "did not apply",
+}
 
 
 def role_name(role: str) -> str:
@@ -65,157 +50,200 @@ def error_headline(error: CommonError, *, named: bool) -> str:
     )
 
 
-def _merit(result: Result) -> tuple[int, bool, float]:
-    """Smaller is better: the role, then whether the next one is still open, then kappa."""
-    closed = result.next_role is not None and result.supports[result.next_role] == "not_qualified"
-    return -ROLES.index(result.role), closed, -(result.kappa.value if result.kappa.value is not None else -2)
-
-
-def _headline(judges: Sequence[Result], *, named: bool) -> str:
-    best, on = judges[0], f" on {judges[0].criterion}" if named else ""
-    if best.role == "exploration":
-        yet = " yet" if any(judge.supports["diagnostic"] == "inconclusive" for judge in judges) else ""
-        return f"No judge can be trusted{on}{yet}."
-    opening = f"{best.judge} is the best judge{on}: its" if len(judges) > 1 else f"{best.judge}{on}: its"
-    return f"{opening} figures support {role_name(best.role)} ({USES[best.role]})."
-
-
-def _answer(parts: Sequence[Result], ranking: Ranking | None, texts: Sequence[str]) -> JudgeSummary:
-    pooled, slices = parts[0], parts[1:]
-    details = [
-        *_held_back(pooled),
-        *_verdict_details(pooled),
-        *_ranking_details(ranking),
-        *_slice_details(pooled, slices, texts),
-    ]
-    headline = f"supports {role_name(pooled.role)}{' only' if pooled.role == 'exploration' else ''}"
-    if (rate := pooled.false_pass).value is not None:
-        headline += f"; it passes {percent(rate.value)} of failures (at most {percent(rate.upper)})"
-    elif (rate := pooled.agreement).value is not None:
-        headline += f"; it agrees on {percent(rate.value)} (at least {percent(rate.lower)})"
-    return JudgeSummary(
-        judge=pooled.judge, criterion=pooled.criterion, role=pooled.role, headline=headline, details=details
+def answer_for(audit: Audit, parts: Sequence[Result]) -> JudgeSummary:
+    """`parts` are one judge's results on one criterion, the pooled one first."""
+    pooled = parts[0]
+    answer = JudgeSummary(
+        judge=pooled.judge, criterion=pooled.criterion, role=pooled.role, headline=_figures(pooled), details=[]
     )
+    slices: list[tuple[Slice, Role]] = [(part.slice, part.role) for part in parts[1:]]
+    gated: list[Remark] = []
+    if isinstance(audit, RunAudit):
+        rows = [row for row in audit.authority if (row.judge, row.criterion) == (pooled.judge, pooled.criterion)]
+        answer.usable_for = rows[0].role if rows else "exploration"
+        slices = [(row.slice, row.role) for row in rows[1:]]
+        gated = list(_gate_remarks(pooled, rows[0] if rows else None))
+    evidence = list(_held_back(pooled))
+    for remark in evidence if gated else ():  # It is the gate that stands in the way, before any figure does.
+        remark.leading = False
+    answer.remarks = [
+        *_error_remarks(audit, pooled),
+        *gated,
+        *evidence,
+        *_verdict_remarks(pooled),
+        *_ranking_remarks(audit, pooled),
+        *_slice_remarks(audit, answer, slices),
+        *_probe_remarks(audit, pooled, {remark.topic for remark in evidence}),
+    ]
+    answer.details = [" ".join(filter(None, (remark.text, remark.remedy))) for remark in answer.remarks]
+    return answer
+
+
+def unmet(result: Result) -> list[Requirement]:
+    """What chiefly keeps the result from its next role. Labellers who disagree make all its other figures moot."""
+    if result.next_role is None:
+        return []
+    decision = result.decisions[result.next_role]
+    status = "failed" if decision.outcome == "not_qualified" else "undecided"
+    parts = [part for part in decision.requirements if part.status == status]
+    return [part for part in parts if part.name == "labellers"] or parts[:2]
 
 
 def holds_back(result: Result) -> str:
-    """Why the result stops short of its next role; empty at the top."""
-    if result.next_role is None:
-        return ""
-    decision = result.decisions[result.next_role]
-    status = "failed" if decision.outcome == "not_qualified" else "undecided"
-    return "; ".join([part.explanation for part in decision.requirements if part.status == status][:2])
+    """Why the result stops short of its next role, and the remedy; empty at the top."""
+    parts = unmet(result)
+    return "; ".join([*(part.reason for part in parts), *dict.fromkeys(part.remedy for part in parts if part.remedy)])
 
 
-def _held_back(result: Result) -> Iterator[str]:
+def items_link(result: Result, requirement: Requirement) -> links.Link | None:
+    """Where the report shows the items behind a requirement."""
+    name = "drift_probe" if requirement.name == "steadiness" else requirement.name
+    if name.endswith("_probe"):
+        return links.probe(result.judge, result.criterion, name.removesuffix("_probe"))
+    if name in ("labellers", "unresolved", "doubtful", "exclusions"):
+        return links.Link("#labellers")
+    if name not in _ITEM_KINDS:
+        return None
+    kind = None if result.design == "pairwise" and _ITEM_KINDS[name] == "false_pass" else _ITEM_KINDS[name]
+    return links.disagreements(result.judge, result.criterion, kind, requirement.slice)
+
+
+def _figures(pooled: Result) -> str:
+    headline = f"supports {role_name(pooled.role)}{' only' if pooled.role == 'exploration' else ''}"
+    if (rate := pooled.false_pass).value is not None:
+        return f"{headline}; it passes {percent(rate.value)} of failures (at most {percent(rate.upper)})"
+    if (rate := pooled.agreement).value is not None:
+        return f"{headline}; it agrees on {percent(rate.value)} (at least {percent(rate.lower)})"
+    return headline
+
+
+def _gate_remarks(pooled: Result, row: Authority | None) -> Iterator[Remark]:
+    """Where the gate allows less than the figures would, or has taken a role back."""
+    if row is None:
+        text = "The gate does not answer for it, as it has left requal.yaml or the project cannot be read."
+        yield Remark(topic="gate", text=text, remedy='Run "requal run".', leading=True)
+        return
+    if row.next_role is None:
+        return
+    use, is_supported = USES[row.next_role], pooled.supports[row.next_role] == "qualified"
+    if row.next_state == "awaiting_approval":
+        approve = command_line("approve", judge=row.judge, criterion=row.criterion, by="NAME", reason="TEXT")
+        text, remedy = f"It is good enough for {use}, once a named person approves.", f"Approve it with {approve}."
+        link = links.disagreements(row.judge, row.criterion) if pooled.agreement.value != 1 else None
+        yield Remark(topic="approval", text=text, remedy=remedy, link=link, leading=True)
+    elif row.next_state in STOPPED and (is_supported or row.next_state != "version_changed"):
+        text = f"Do not use it{'' if row.role == 'exploration' else f' for {use}'}: {row.holds_back.rstrip('.')}."
+        yield Remark(topic="stopped", text=text, remedy=_way_back(pooled, row), leading=True)
+    elif is_supported or row.next_state == "version_changed":
+        text = f"The gate refuses it for {use}: {row.holds_back.rstrip('.')}."
+        yield Remark(topic="gate", text=text, remedy='Run "requal run" once that is mended.', leading=True)
+
+
+def _way_back(pooled: Result, row: Authority) -> str:
+    if row.next_state == "revoked":
+        trying = command_line("try", judge=row.judge)
+        return f'Mend what it was revoked for, check that with {trying}, and qualify the new version with "requal run".'
+    if row.next_state == "expired":
+        return 'Renew it with "requal nightly".'
+    if row.next_state == "suspended":
+        remedy = next((part.remedy for part in unmet(pooled) if pooled.next_role == row.next_role), None)
+        return _sentence(remedy) or 'Mend that, then run "requal nightly" to check it again.'
+    return 'Measure it again with "requal run".'
+
+
+def _held_back(result: Result) -> Iterator[Remark]:
     if (role := result.next_role) is None:
         return
     decision = result.decisions[role]
-    opening = "Not for" if decision.outcome == "not_qualified" else "Not yet proven for"
-    yield f"{opening} {role_name(role)}: {holds_back(result)}."
+    opening = f"{'Not for' if decision.outcome == 'not_qualified' else UNPROVEN} {USES[role]}: "
+    for place, part in enumerate(unmet(result)):
+        text, link = f"{capitalised(part.reason) if place else opening + part.reason}.", items_link(result, part)
+        yield Remark(topic=part.name, text=text, remedy=_sentence(part.remedy), link=link, leading=True)
     if decision.forecast:
-        yield " ".join(forecast_lines(decision.forecast))
+        yield Remark(topic="forecast", text=" ".join(forecast_lines(decision.forecast)), leading=True)
     elif decision.more_labels:
-        yield f"About {counted(decision.more_labels, 'more label')} would likely settle it."
-    elif decision.outcome == "inconclusive" and any(p.leaning and not p.remedy for p in decision.requirements):
-        yield "It is too close to the limit for labels to settle it."
+        text = f"About {counted(decision.more_labels, 'more label')} would likely settle it."
+        yield Remark(topic="forecast", text=text, leading=True)
+    elif decision.outcome == "inconclusive" and any(p.leaning and p.name in _MEASURES for p in decision.requirements):
+        yield Remark(topic="forecast", text="It is too close to the limit for labels to settle it.", leading=True)
     if any(decision.provisional for decision in result.decisions.values()):
-        yield "The figures are provisional until the labelled failures have grown by half."
+        text = "The figures are provisional until the labelled failures have grown by half."
+        yield Remark(topic="provisional", text=text)
 
 
-def _verdict_details(result: Result) -> Iterator[str]:
+def _verdict_remarks(result: Result) -> Iterator[Remark]:
     if skipped := result.support.not_asked:
-        yield f"It was not asked about {counted(skipped, 'labelled item')}, and its figures leave them out."
+        text = f"It was not asked about {counted(skipped, 'labelled item')}, and its figures leave them out."
+        yield Remark(topic="not_asked", text=text, leading=True)
     if result.changed_verdicts:
-        changed = f"{counted(result.changed_verdicts, 'verdict')} changed under this version"
-        yield f'{changed}, and the worst of each counts. If the judge itself has changed, give it a new "version:".'
+        text = (
+            f"{counted(result.changed_verdicts, 'verdict')} changed under this version, and the worst of each counts."
+        )
+        remedy = 'If the judge itself has changed, give it a new "version:".'
+        yield Remark(topic="changed_verdicts", text=text, remedy=remedy, leading=True)
 
 
-def _error_details(audit: Audit, answer: JudgeSummary) -> Iterator[str]:
+def _error_remarks(audit: Audit, pooled: Result) -> Iterator[Remark]:
     for error in audit.common_errors:
-        if (error.judge, error.criterion) == (answer.judge, answer.criterion):
-            yield f"For most items, {error.reason}. {error.remedy}"
+        if (error.judge, error.criterion) == (pooled.judge, pooled.criterion):
+            text, link = f"For most items, {error.reason}.", links.disagreements(error.judge, error.criterion, "error")
+            yield Remark(topic="common_error", text=text, remedy=error.remedy, link=link, leading=True)
 
 
-def _probe_details(audit: Audit, answer: JudgeSummary) -> Iterator[str]:
-    probes = [p for p in audit.probes if (p.judge, p.criterion) == (answer.judge, answer.criterion)]
+def _probe_remarks(audit: Audit, pooled: Result, told: set[str]) -> Iterator[Remark]:
+    probes = [p for p in audit.probes if (p.judge, p.criterion) == (pooled.judge, pooled.criterion)]
     for probe in probes:
-        if probe.outcome in ("flagged", "void", "errored") and not any(probe.reason in told for told in answer.details):
-            yield f"The {role_name(probe.probe)} probe is {probe.outcome}: {probe.reason}."
+        if probe.outcome in ("flagged", "void", "errored") and (topic := f"{probe.probe}_probe") not in told:
+            link = links.probe(probe.judge, probe.criterion, probe.probe)
+            yield Remark(topic=topic, text=f"{capitalised(probe.finding)}.", remedy=probe.remedy, link=link)
     if any(probe.outcome != "skipped" for probe in probes):
-        states = Counter("pending" if probe.pending else role_name(probe.outcome) for probe in probes)
-        yield f"Probes: {', '.join(f'{n} {state}' for state, n in states.most_common())}."
-    yield from (caution.reason for caution in audit.cautions if caution.judge == answer.judge)
+        states = Counter(
+            "have not finished" if p.pending else _PROBE_TALLY.get(p.outcome, "could not tell") for p in probes
+        )
+        tally = ", ".join(f"{n} {state}" for state, n in states.most_common())
+        yield Remark(topic="probe_tally", text=f"Of {counted(len(probes), 'test')} for bias and instability, {tally}.")
+    yield from (Remark(topic=each.kind, text=each.reason) for each in audit.cautions if each.judge == pooled.judge)
 
 
-def _ranking_details(ranking: Ranking | None) -> Iterator[str]:
-    if ranking is None or not ranking.reversed:
-        return
-    reversals = f"It reverses {ranking.reversed} of {counted(ranking.pairs, 'pair')} of systems"
-    rates = {system.system: system.by_labels for system in ranking.systems}
-    if rates[ranking.top_by_judge] < rates[ranking.top_by_labels]:
-        place = 1 + sum(rate > rates[ranking.top_by_judge] for rate in rates.values())
-        winner = f"{ranking.top_by_judge}, number {place} by the labels, which put {ranking.top_by_labels} first"
-        yield f"{reversals} and picks the wrong winner: {winner}."
-    else:
-        yield f"{reversals}."
+def _ranking_remarks(audit: Audit, pooled: Result) -> Iterator[Remark]:
+    for ranking in audit.rankings:
+        if (ranking.judge, ranking.criterion) != (pooled.judge, pooled.criterion) or not ranking.reversed:
+            continue
+        reversals = f"It reverses {ranking.reversed} of {counted(ranking.pairs, 'pair')} of systems"
+        rates, top = {system.system: system.by_labels for system in ranking.systems}, ranking.top_by_judge
+        if rates[top] < rates[ranking.top_by_labels]:
+            place = 1 + sum(rate > rates[top] for rate in rates.values())
+            winner = f"{top}, number {place} by the labels, which put {ranking.top_by_labels} first"
+            text = f"{reversals} and picks the wrong winner: {winner}."
+            link = links.disagreements(pooled.judge, pooled.criterion, part={"system": top})
+            yield Remark(topic="reversals", text=text, link=link, leading=pooled.role != "exploration")
+        else:
+            yield Remark(topic="reversals", text=f"{reversals}.", link="#rankings")
 
 
-def _slice_details(pooled: Result, slices: Sequence[Result], texts: Sequence[str]) -> Iterator[str]:
-    level = ROLES.index(pooled.role)
+def _slice_remarks(audit: Audit, answer: JudgeSummary, slices: Sequence[tuple[Slice, Role]]) -> Iterator[Remark]:
+    level, texts = ROLES.index(answer.fit_for), audit.text_slices
     for role in reversed(ROLES[level + 1 :]):
-        if better := _widest([part for part in slices if part.role == role]):
-            yield f"It supports {role_name(role)} on {_listed(better, texts)} alone."
+        if better := _widest([part for part, reached in slices if reached == role]):
+            verb = "may be used for" if isinstance(audit, RunAudit) else "is good enough for"
+            text = f"On {_listed(better, texts)} alone, it {verb} {USES[role]}."
+            yield Remark(topic="better_slices", text=text, link="#slices")
             break
-    if unproven := _widest([part for part in slices if ROLES.index(part.role) < level]):
-        yield f"{role_name(pooled.role).capitalize()} is not proven on {_listed(unproven, texts)}."
+    if unproven := _widest([part for part, reached in slices if ROLES.index(reached) < level]):
+        text = f"{role_name(answer.fit_for).capitalize()} is not proven on {_listed(unproven, texts)}."
+        is_one = len(unproven) == 1 and not unproven[0].keys() & set(texts)
+        link = links.disagreements(answer.judge, answer.criterion, part=unproven[0]) if is_one else "#slices"
+        yield Remark(topic="unproven_slices", text=text, link=link)
 
 
-def _widest(parts: Sequence[Result]) -> list[Result]:
-    return [part for part in parts if not any(other.slice.items() < part.slice.items() for other in parts)]
+def _widest(parts: Sequence[Slice]) -> list[Slice]:
+    return [part for part in parts if not any(other.items() < part.items() for other in parts)]
 
 
-def _listed(parts: Sequence[Result], texts: Sequence[str]) -> str:
-    names = dict.fromkeys(slice_name(part.slice, texts) for part in parts[:LISTED_SLICES])
+def _listed(parts: Sequence[Slice], texts: Sequence[str]) -> str:
+    names = dict.fromkeys(slice_name(part, texts) for part in parts[:LISTED_SLICES])
     return ", ".join(names) + (f" and {len(parts) - len(names)} more" if len(parts) > len(names) else "")
 
 
-def _tries_note(result: Result) -> str:
-    tried = f"{result.tries} judge versions were tried on the labels of {result.criterion}, under any name"
-    if result.tries > FREE_TRIES:
-        factor = f"alpha times {FREE_TRIES}/{result.tries}"
-        return f"{tried}. One may pass by luck, so a new grant needs tighter bounds ({factor})."
-    return f"{tried}. Past {FREE_TRIES} a new grant needs tighter bounds, so tune on the development split."
-
-
-def _text_slice_notes(audit: Audit) -> Iterator[str]:
-    for name in audit.text_slices:
-        note = f"The slice {quoted(name)} holds item text. With --public, and in Markdown, its values are withheld."
-        yield f"{note} requal.lock names any that holds a grant." if isinstance(audit, RunAudit) else note
-
-
-def _label_notes(audit: Audit, pooled: Result) -> Iterator[str]:
-    support = pooled.support
-    if support.unknown:
-        yield f'{counted(support.unknown, "item")} labelled "cannot tell" enter no estimate.'
-    if support.unresolved:
-        yield f"{counted(support.unresolved, 'item')} on which the labellers disagree enter no estimate."
-    if support.doubtful:
-        doubtful = f"{counted(support.doubtful, 'item')} without a usable label may be the hard ones"
-        yield f"{doubtful}, so a role also needs its limit met if each that the judge passed is a failure."
-    if support.excluded:
-        yield f"{counted(support.excluded, 'doubtful item')} excluded by a named person enter no estimate."
-    if support.set_apart:
-        yield f"{counted(support.set_apart, 'label')} enter no estimate, as a copy of the item is in development."
-    if pooled.tries > 1:
-        yield _tries_note(pooled)
-    if support.stale:
-        yield f"{counted(support.stale, 'stale label')} enter no estimate: the text or the rubric has changed since."
-    if support.selection_unknown:
-        unsampled = counted(support.selection_unknown, "label")
-        yield f"Selection unknown for {unsampled}: the rates describe those items, and others only if they are alike."
-    for labellers in audit.labellers:
-        if labellers.criterion == pooled.criterion and (alpha := labellers.alpha).value is not None:
-            yield f"The labellers' own agreement is alpha {alpha.value:.2f}, on {counted(alpha.denominator, 'item')}."
-        if labellers.criterion == pooled.criterion and labellers.confounded:
-            yield "Who labelled is confounded with which system was labelled, so a gap may be the labellers'."
+def _sentence(clause: str | None) -> str | None:
+    return clause and f"{capitalised(clause)}."

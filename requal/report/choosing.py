@@ -1,10 +1,12 @@
 """Choosing among judges, once their roles are decided: the cheapest for each role, and whether the best is clear."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
-from requal.config.policy import ROLES
+from requal.config.policy import ROLES, Role
 from requal.records.audit import Audit, JudgeSummary
 from requal.records.design_figures import Cheapest, Choice, Usage
+from requal.report.answers import USES
 
 
 def advise(audit: Audit) -> None:
@@ -13,10 +15,22 @@ def advise(audit: Audit) -> None:
         answers = [answer for answer in audit.answers if answer.criterion == choice.criterion]
         usage = {used.judge: used for used in audit.usage if used.criterion == choice.criterion}
         choice.cheapest = list(
-            _cheapest([(answer.role, usage[answer.judge]) for answer in answers if answer.judge in usage])
+            _cheapest([(answer.fit_for, usage[answer.judge]) for answer in answers if answer.judge in usage])
         )
-        if len(answers) > 1 and answers[0].role != "exploration":
-            choice.caution = _caution(choice, answers[0], answers[1:])
+        rivals = [answer for answer in answers[1:] if not answer.is_stopped]
+        choice.caution = (
+            _caution(choice, answers[0], rivals) if rivals and answers[0].fit_for != "exploration" else None
+        )
+
+
+def price_line(best: Cheapest) -> str | None:
+    """No judge is called the cheapest unless every judge that is fit for the role has a price."""
+    if best.cost_per_1000 is None:
+        return None
+    use, cost = USES[cast(Role, best.role)], f"{round(best.cost_per_1000, 4):,.12g} for 1,000 items"
+    if best.unpriced:
+        return f"For {use}, {best.judge} costs {cost}. No price is set for {', '.join(best.unpriced)}."
+    return f"The cheapest judge for {use} is {best.judge}, at a cost of {cost}."
 
 
 def _cheapest(judges: Sequence[tuple[str, Usage]]) -> Iterator[Cheapest]:
@@ -36,16 +50,17 @@ def _caution(choice: Choice, best: JudgeSummary, others: Sequence[JudgeSummary])
     if not close:
         return None
     rival, (lower, value, upper) = close[0]
-    gap = f"the difference in items got right is {value:+.1f} points (95%: {lower:+.1f} to {upper:+.1f})"
-    also = f" Nor is it of {', '.join(other.judge for other, _ in close[1:])}." if close[1:] else ""
-    why = " It comes first for the higher role that it supports." if best.role != rival.role else ""
-    return f"{best.judge} is not clearly ahead of {rival.judge}: on the same items, {gap}.{also}{why}"
+    names = " or ".join(filter(None, (", ".join(other.judge for other, _ in close[:-1]), close[-1][0].judge)))
+    gap = f"{value:+z.1f} right answers in 100 (95% interval {lower:+z.1f} to {upper:+z.1f})"
+    over = f" over {rival.judge}" if close[1:] else ""
+    why = " It comes first as it is fit for more." if best.fit_for != rival.fit_for else ""
+    return f"{best.judge} is not clearly ahead of {names}: its lead{over} is {gap}.{why}"
 
 
 def _lead(choice: Choice, judge: str, rival: str) -> list[float]:
     """In points: the lower bound, the estimate and the upper bound. Empty if the two were not compared."""
     return sorted(
-        (100 if pair.first == judge else -100) * end + 0.0  # adding zero keeps "-0.0" out of the sentence
+        (100 if pair.first == judge else -100) * end
         for pair in choice.comparisons
         if {pair.first, pair.second} == {judge, rival}
         for end in (pair.right.lower, pair.right.value, pair.right.upper)

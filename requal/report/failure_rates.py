@@ -47,7 +47,7 @@ class ProductRate:
             yield f"{counted(support.by_model, 'label')} came from a model, so it is only as right as that model."
 
     def breakdowns(self) -> Iterator[str]:
-        """A line for each slice column."""
+        """A line for each slice column, that of the worst slice first."""
         columns: dict[str, list[str]] = {}
         for part in self.slices:
             if len(part.slice) == 1:

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from requal.records.audit import Audit, RunAudit
 from requal.records.grants import Standing
-from requal.report.answers import USES, role_name
 from requal.report.cells import SIGNS, clipped, decimal, estimate, tone
 from requal.report.failure_rates import product_rates
-from requal.report.outline import entries, gated
-from requal.report.summary import as_sentence, cautions, next_steps, standing
+from requal.report.outline import JudgeOutline, entries, gated
+from requal.report.summary import as_sentence, asides, criterion_headings, criterion_rows, standing, use_heading, use_of
 from requal.wording import percent
 
+ERROR_HEADINGS = ("Failures passed (95% interval)", "Good items failed")
 MOST_LISTED = 24
 MOST_BYTES = 60_000
 """GitHub refuses a comment of over 65,536 characters."""
@@ -39,43 +40,40 @@ def _blocks(audit: Audit, most: int) -> Iterator[str]:
     names = [escaped(f"{e.judge} on {e.pooled.criterion}" if several else e.judge, 120) for e in judges[:most]]
     yield f"## Judge audit: {escaped(audit.name, 120)}"
     yield from (f"**{escaped(line)}**" for line in audit.headline[:most])
-    yield from (escaped(f"{product.sentence} {product.basis}") for product in product_rates(audit)[:most])
-    yield from (f"> {escaped(caution)}" for caution in cautions(audit))
+    yield from (f"> {escaped(aside)}" for aside in islice(asides(audit), most))
+    if rows := criterion_rows(audit)[:most]:
+        yield markdown_table(criterion_headings(audit), ([escaped(cell, 120) for cell in row.cells] for row in rows))
+    else:
+        yield from (escaped(f"{product.sentence} {product.basis}") for product in product_rates(audit))
+    yield markdown_list("Next", (escaped(as_sentence(step, audit)) for step in audit.next_steps[:most]))
     if judges:
-        rows = [
-            [
-                name,
-                ". ".join([f"**{role_name(pooled.role)}**: {USES[pooled.role]}", *map(_grant, entry.grants)]),
-                estimate(pooled.false_pass),
-                percent(pooled.false_block.value),
-                percent(gated(pooled, "agreement").value),
-                decimal(gated(pooled, "kappa").value),
-                f"{pooled.support.labelled:,}",
-            ]
-            for name, entry in zip(names, judges, strict=False)
-            for pooled in [entry.pooled]
-        ]
-        headings = ["Judge", "Supports", "False pass (95% interval)", "False block", "Agreement", "Kappa", "Labels"]
-        yield markdown_table(headings, rows)
-        yield (
-            "False pass is the share of labelled failures that a judge passes; false block, of good items that it "
-            "fails. Kappa is agreement beyond chance: 0 is none, 1 is perfect."
-        )
+        pairs = all(entry.pooled.design == "pairwise" for entry in judges)
+        headings = ["Judge", use_heading(audit), *(() if pairs else ERROR_HEADINGS), "Agreement", "Kappa", "Labels"]
+        yield "### Judges"
+        yield markdown_table(headings, ([n, *_cells(e, pairs=pairs)] for n, e in zip(names, judges, strict=False)))
+        yield "Kappa is agreement with the labels beyond chance: 0 is none, 1 is perfect."
     if len(judges) > most:
         yield f"{len(judges) - most:,} more are in the full report."
-    yield markdown_list("Next", (escaped(as_sentence(step, audit)) for step in next_steps(audit)[:most]))
     reasons = zip(names, (" ".join(entry.answer.details) for entry in judges), strict=False)
     yield markdown_list(
         "What holds each judge back", (f"**{name}**: {escaped(why, 1200)}" for name, why in reasons if why)
     )
-    troubled = [probe for probe in audit.probes if probe.outcome in ("flagged", "errored", "void")][:most]
-    yield markdown_list(
-        "Probes that need a look",
-        (f"{SIGNS[tone(p.outcome)]} {escaped(f'{p.judge}, {role_name(p.probe)}: {p.outcome}')}" for p in troubled),
-    )
     yield markdown_list("Notes", map(escaped, audit.notes[:most]))
-    run = f"Run {audit.run}, policy" if isinstance(audit, RunAudit) else "Policy"
-    yield f"{run} {audit.policy_hash}."
+    if isinstance(audit, RunAudit):
+        yield f"Run {audit.run}, policy {audit.policy_hash}. The grants are as of {audit.as_of or audit.time}."
+    else:
+        yield f"Policy {audit.policy_hash}."
+
+
+def _cells(entry: JudgeOutline, *, pairs: bool) -> list[str]:
+    pooled = entry.pooled
+    return [
+        ". ".join([f"**{use_of(entry.answer)}**", *map(_grant, entry.grants)]),
+        *(() if pairs else (estimate(pooled.false_pass), percent(pooled.false_block.value))),
+        percent(gated(pooled, "agreement").value),
+        decimal(gated(pooled, "kappa").value),
+        f"{pooled.support.labelled:,}",
+    ]
 
 
 def _grant(grant: Standing) -> str:

@@ -1,74 +1,119 @@
-"""What to do after a run. No step quotes an item or a provider, so all of them may be published."""
+"""What to do next, the most useful first. No step quotes an item or a provider, so all of them may be published."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from requal.grading.stops import Stops
-from requal.labels.assignment import WrittenPacket
-from requal.measures.thresholds import awaited_thresholds
-from requal.records.decisions import Result
-from requal.records.grants import Standing
-from requal.records.monitoring import CheckResult
-from requal.store.workspace import Workspace
-from requal.wording import counted
+from requal.config.policy import ROLES
+from requal.records.audit import Audit, JudgeSummary, RunAudit, RunSteps
+from requal.report.answers import USES, unmet
+from requal.wording import as_clause, command_line, counted
 
 
-def grant_steps(
-    grants: Sequence[Standing], checks: Sequence[CheckResult], old_labels: Mapping[str, str]
-) -> Iterator[str]:
-    """What would win a grant back, keep it, or make it live."""
-    failed = [check for check in checks if check.outcome == "failed"]
-    for judge in dict.fromkeys(check.judge for check in failed if check.check in ("sentinel", "served_model")):
-        ways = 'Pin the old one and run "requal nightly", or give the judge a new "version"'
-        yield f"the model behind {judge} has changed. {ways}."
-    if any(check.check == "traffic_shift" for check in failed):
-        yield 'label the new traffic, as it has shifted. "requal nightly" writes the packet.'
-    for criterion, reason in old_labels.items():
-        yield f'add labels for {criterion}, as {reason}. "requal nightly" writes the packet.'
-    for grant in grants:
-        if grant.state == "awaiting_approval" and not grant.slice:
-            named = f"--judge {grant.judge} --criterion {grant.criterion}"
-            yield f'release blocking waits for "requal approve {named} --by NAME --reason TEXT".'
+def next_steps(audit: Audit) -> list[str]:
+    """Each is written to follow "Next:"."""
+    best = list(audit.best.values())
+    if isinstance(audit, RunAudit):
+        return list(dict.fromkeys(_of_run(audit, best, audit.run_steps or RunSteps())))
+    start = '"requal init DIR --from FILE"'
+    winners = [answer for answer in best if ROLES.index(answer.role) >= ROLES.index("monitoring")]
+    if len(winners) == 1:
+        first = [f"to put {winners[0].judge} to work and test it for bias, start a project with {start}."]
+    else:
+        first = [f"to put these judges to work and test them for bias, start a project with {start}."] * bool(winners)
+    steps = [*_error_steps(best), *_rubric_steps(audit, best), *first, *_rising_steps(audit, best, RunSteps())]
+    return steps if winners else [*steps, f"to draw labels and improve a judge, start a project with {start}."]
 
 
-def resuming_steps(results: Sequence[Result], stops: Stops) -> Iterator[str]:
-    for judge, stop in stops.items():
-        yield f'{judge} could not finish, and "requal run" resumes it. {stop.public}'
-    for judge in dict.fromkeys(result.judge for result in results if result.ungraded and not stops):
-        yield f'some calls of {judge} did not get through. "requal run" tries them again.'
+def _of_run(audit: RunAudit, best: Sequence[JudgeSummary], of_run: RunSteps) -> Iterator[str]:
+    """A judge that can track quality is worth using at once. Short of that, the evidence comes first."""
+    ready = [answer for answer in best if ROLES.index(answer.fit_for) >= ROLES.index("monitoring")]
+    if audit.gate_error:
+        yield 'mend the fault that "requal status" shows, then run "requal run".'
+        return
+    yield from of_run.urgent
+    yield from _error_steps(best)
+    stopped = [answer for answer in audit.answers if answer.is_stopped]
+    yield from _recovery_steps(audit, [answer for answer in stopped if not _has_stand_in(audit, answer)])
+    yield from _rubric_steps(audit, best)
+    for answer in audit.answers:
+        for remark in (remark for remark in answer.remarks if remark.topic == "approval"):
+            approve = command_line("approve", judge=answer.judge, criterion=answer.criterion, by="NAME", reason="TEXT")
+            reading = "read its disagreements and " * bool(remark.link)
+            yield f"to let {_who(audit, answer)} decide what ships, {reading}approve it with {approve}."
+    yield from (_gate_step(audit, answer) for answer in ready)
+    yield from _recovery_steps(audit, stopped)
+    yield from of_run.later
+    yield from _rising_steps(audit, best, of_run)
+    yield from (_gate_step(audit, answer) for answer in best if answer.fit_for == "diagnostic")
 
 
-def evidence_steps(
-    space: Workspace,
-    results: Sequence[Result],
-    packets: Sequence[WrittenPacket],
-    items: dict[str, Any],
-    labels: dict[str, Any],
-    *,
-    stopped: bool,
-) -> Iterator[str]:
-    """What would bring the evidence that the open decisions lack."""
-    for packet in packets:
-        form = Path(packet.files[0]).relative_to(space.project.root) if packet.files else packet.name
-        then = '"requal labels import FILE --kind human" and "requal run"'
-        yield f"have {packet.annotator} label {counted(packet.entries, 'item')} in {form}, then run {then}."
-    if packets:
-        yield 'to label in the browser with nothing to import, alone or as a team, run "requal label --kind human".'
-    if labels["n_doubtful"]:
-        doubtful = counted(labels["n_doubtful"], "doubtful item")
-        yield f'have a second person settle {doubtful} with "requal labels adjudicate".'
-    if not stopped:
-        yield from awaited_thresholds(space)
-    if not space.project.judges:
-        yield 'add a judge under "judges" in requal.yaml.'
-    open_roles = [r for r in results if not r.slice and r.next_role and r.decisions[r.next_role].more_labels]
-    open_roles.sort(key=lambda r: (r.next_role and r.decisions[r.next_role].more_labels) or 0)  # the nearest first
-    if not items["n_qualification"]:
-        yield "the qualification split is empty. Add items from more clusters, or start again with other splits."
-    elif not packets and not labels["n_qualification"]:
-        yield 'no qualification item has a label. "requal sample" draws some to label.'
-    elif not packets and (wanting := [r for r in open_roles if r.support.labelled < r.support.items]):
-        yield f'"requal sample --role {wanting[0].next_role}" draws the next labels for {wanting[0].judge}.'
-    elif not packets and open_roles:
-        yield f"every item is labelled, so settling {open_roles[0].judge} takes more items."
+def _error_steps(best: Sequence[JudgeSummary]) -> Iterator[str]:
+    for answer in best:
+        for remark in answer.remarks:
+            if remark.topic == "common_error" and remark.remedy:
+                yield f"get verdicts from {answer.judge}. {remark.remedy}"
+
+
+def _recovery_steps(audit: RunAudit, stopped: Sequence[JudgeSummary]) -> Iterator[str]:
+    """The way to win back a role that was taken away."""
+    for answer in stopped:
+        state = audit.authority_of(answer).next_state
+        if state in ("version_changed", "policy_changed"):
+            yield 'run "requal run", as a judge or the policy has changed since the last run.'
+        elif state == "expired":
+            yield 'renew the grants that have expired with "requal nightly".'
+        elif not any(f" {answer.judge} " in step for step in (audit.run_steps.urgent if audit.run_steps else ())):
+            remedy = next(remark.remedy or "" for remark in answer.remarks if remark.topic == "stopped")
+            yield f"to use {_who(audit, answer)} again, {as_clause(remedy)}."
+
+
+def _has_stand_in(audit: RunAudit, stopped: JudgeSummary) -> bool:
+    """Whether another judge may be used, and it takes more than a command to bring this one back."""
+    best = audit.best[stopped.criterion]
+    is_lasting = audit.authority_of(stopped).next_state in ("revoked", "suspended")
+    return is_lasting and best is not stopped and ROLES.index(best.fit_for) >= ROLES.index("monitoring")
+
+
+def _rubric_steps(audit: Audit, best: Sequence[JudgeSummary]) -> Iterator[str]:
+    disputed = [answer.criterion for answer in best if any(remark.topic == "labellers" for remark in answer.remarks)]
+    if not disputed:
+        return
+    which = disputed[0] if len(disputed) == 1 else f"{len(disputed)} criteria"
+    opening = f"mend the rubric first, as the labellers barely agree on {which}: add rules and examples"
+    if isinstance(audit, RunAudit):
+        trial = '"requal sample --size 50 --annotator NAME --annotator OTHER --overlap 1"'
+        yield f"{opening}, raise its version, and try it on two people with {trial}."
+    else:
+        yield f"{opening}, and have two people label 50 items by it before you label the rest."
+
+
+def _gate_step(audit: RunAudit, answer: JudgeSummary) -> str:
+    others = [a.judge for a in audit.answers if a.is_stopped and a.criterion == answer.criterion and a is not answer]
+    instead = f" in place of {', '.join(others)}" if others else ""
+    flags = ["--allow-synthetic"] * audit.authority_of(answer).synthetic
+    gate = command_line("gate", *flags, judge=answer.judge, criterion=answer.criterion, role=answer.fit_for)
+    return f"use {_who(audit, answer)}{instead} for {USES[answer.fit_for]}, and guard that in CI with {gate}."
+
+
+def _rising_steps(audit: Audit, best: Sequence[JudgeSummary], of_run: RunSteps) -> Iterator[str]:
+    """What would take each criterion's best judge to its next role."""
+    for answer in best:
+        pooled = audit.result(answer.judge, answer.criterion)
+        needs, role = unmet(pooled), pooled.next_role
+        if answer.is_stopped or role is None or not needs or not (remedy := needs[0].remedy):
+            continue
+        if needs[0].name in ("labellers", "graded") or any(r.topic == "common_error" for r in answer.remarks):
+            continue  # Each has an earlier step of its own.
+        more, who = pooled.decisions[role].more_labels, _who(audit, answer)
+        if pooled.supports[role] == "inconclusive" and of_run.awaits_labels:
+            continue
+        if more and needs[0].leaning != "failed":
+            yield f"to learn if {who} is fit for {USES[role]} (about {counted(more, 'more label')}), {remedy}."
+        elif "requal try" in remedy and not of_run.has_development_labels:
+            drawing = '"requal sample --split development"'
+            yield f"to make {who} fit for {USES[role]}, label items to improve it on with {drawing}. Then {remedy}."
+        else:
+            yield f"to make {who} fit for {USES[role]}, {remedy}."
+
+
+def _who(audit: Audit, answer: JudgeSummary) -> str:
+    return f"{answer.judge} on {answer.criterion}" if len(audit.criteria) > 1 else answer.judge

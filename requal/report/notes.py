@@ -11,11 +11,6 @@ from requal.wording import counted
 
 def run_notes(grading: Grading, items: dict[str, Any], labels: dict[str, Any]) -> Iterator[str]:
     """`items` and `labels` are the rows of item_overview.sql and label_overview.sql."""
-    if items["synthetic"]:
-        yield "The data is synthetic, so it says nothing of how these judges do on real traffic."
-    if labels["n_development"]:
-        held = counted(labels["n_development"], "label")
-        yield f'The figures are from the qualification split. {held} in the development split serve "requal try".'
     if labels["n_departed"]:
         yield from departure_notes(grading.space)
     yield from label_notes(grading.space)
@@ -29,3 +24,12 @@ def run_notes(grading: Grading, items: dict[str, Any], labels: dict[str, Any]) -
         yield f"{counted(items['n_unsealed'], 'item')} of an acceptance source keep the split that they first got."
     if grading.space.project.settings.high_risk and not items["n_high_risk"]:
         yield "No item matches high_risk. Check its value against the data."
+
+
+def run_background(items: dict[str, Any], labels: dict[str, Any]) -> Iterator[str]:
+    """The notes that call for no action."""
+    if items["synthetic"]:
+        yield "The data is synthetic, so it says nothing of how these judges do on real traffic."
+    if labels["n_development"]:
+        held = counted(labels["n_development"], "label")
+        yield f'The figures are from the qualification split. "requal try" and "requal tune" use the other {held}.'

@@ -13,7 +13,8 @@ from requal.files import write_text
 from requal.pages import content_policy
 from requal.records.audit import Audit, RunAudit
 from requal.report import cells, limit_marks, links, outline, plots, probe_notes, summary, terms
-from requal.report.answers import USES, holds_back, role_name
+from requal.report.answers import USES, items_link, role_name
+from requal.report.choosing import price_line
 from requal.report.failure_rates import product_rates
 from requal.report.listing import Listing
 from requal.report.outline import Outline, Room
@@ -66,22 +67,24 @@ def _environment(characters: int) -> Environment:
         "amount": cells.amount,
         "count": "{:,}".format,
         "counted": counted,
+        "link": links.Link,
         "name": cells.name,
         "percent": percent,
+        "price_line": price_line,
         "slice_name": slice_name,
         "standing": summary.standing,
         "step": _step,
         "words": role_name,
     }
-    environment.globals |= {"ROLES": ROLES, "USES": USES, "holds_back": holds_back, "percent": percent}
+    environment.globals |= {"ROLES": ROLES, "USES": USES, "items_link": items_link, "percent": percent}
     environment.globals |= {"cells": cells, "outline": outline, "plots": plots, "summary": summary, "terms": terms}
     environment.globals |= {"links": links, "Listing": Listing, "limit_marks": limit_marks, "probe_notes": probe_notes}
     return environment
 
 
 def _step(step: str) -> Markup:
-    """A next step with its quoted commands set as code."""
-    parts = re.split(r'"(requal [^"]*)"', cells.clipped(step, 600))
+    """A sentence with its quoted commands set as code."""
+    parts = re.split(r'"(requal [^"]*)"', cells.clipped(step, 900))
     return Markup().join(_command(part) if i % 2 else part for i, part in enumerate(parts))
 
 

@@ -109,7 +109,7 @@ def test_settling_a_label_sources_doubts_lifts_the_hold_and_the_run_names_them_i
     gate = ("gate", "--judge", "logged", "--role", "monitoring", "--project", project)
     audit = requal.run(project)
     assert command(*gate).exit_code == 3
-    assert 'have a second person settle 60 doubtful items with "requal labels adjudicate".' in audit.next_steps
+    assert 'ask a second person to settle 60 doubtful items, with "requal labels adjudicate".' in audit.next_steps
     assert set() < {item.id for item in audit.doubtful} < set(hard)
     assert not any(name in json.dumps(audit.redacted().to_dict()) for name in hard)
 

@@ -27,7 +27,7 @@ def test_the_json_has_the_contracts_shape(tmp_path):
 def test_a_terminal_that_lacks_a_character_still_gets_the_result(tmp_path):
     table = write_csv(tmp_path / "t.csv", [{"label": row["label"], "yargıç": row["judge"]} for row in rows_of(GOOD)])
     result = CliRunner(charset="ascii").invoke(main, ["compare", str(table), "--label", "label", "--judge", "yargıç"])
-    assert result.exit_code == 0 and r"yarg\u0131\xe7 supports monitoring" in result.stdout
+    assert result.exit_code == 0 and r"yarg\u0131\xe7: its figures support tracking" in result.stdout
 
 
 def test_a_kappa_a_hair_under_its_floor_is_promised_no_number_of_labels(tmp_path):
@@ -41,8 +41,8 @@ def test_a_kappa_a_hair_under_its_floor_is_promised_no_number_of_labels(tmp_path
 def test_the_terminal_leads_with_the_answer_and_says_what_would_settle_it(tmp_path):
     table = write_csv(tmp_path / "t.csv", rows_of({("pass", "pass"): 60, ("fail", "fail"): 17, ("fail", "pass"): 3}))
     lines = command("compare", table, *BASIC).stdout.splitlines()
-    assert "support diagnostic" in lines[0]
-    assert any("Not yet proven for monitoring: it passes 3 of 20 labelled failures" in line for line in lines)
+    assert "support finding failures to read (diagnostic)" in lines[0]
+    assert any("Not yet proven for tracking quality over time: it passes 3 of 20" in line for line in lines)
     assert any("count as independent" in line for line in lines)
     assert any("cannot know who made the labels" in line for line in lines)
 

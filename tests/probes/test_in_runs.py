@@ -52,7 +52,7 @@ def test_probes_limit_roles(first_run):
     assert roles == {"fair": "release_blocking", "hedging": "optimization", "length": "monitoring", "old": "monitoring"}
     assert audit.result("length").supports["optimization"] == "not_qualified"
     told = {answer.judge: " ".join(answer.details) for answer in audit.answers}
-    assert told["length"].count("length probe is flagged") == 1 and "1 flagged" in told["hedging"]
+    assert told["length"].count("length test found a fault") == 1 and "1 found a fault" in told["hedging"]
 
     waiting = of(audit, "passes_all")["length"]
     assert (waiting.outcome, waiting.pending) == ("skipped", True) and "requal probe" in waiting.remedy

@@ -40,7 +40,8 @@ def labellers_agree(grounds: Grounds) -> Iterator[Requirement]:
     labellers, floor = grounds.context.labellers, grounds.limits.labeller_alpha
     alpha = labellers and labellers.alpha
     if floor and alpha and alpha.upper is not None and alpha.upper < floor and alpha.denominator >= MIN_OVERLAP:
-        reason = f"the labellers disagree too much to qualify any judge (alpha {alpha.value:z.2f}; floor {floor:g})"
+        measured = f"{alpha.value:z.2f}, where 1 is perfect and {floor:g} is needed"
+        reason = f"the labellers disagree too much to qualify any judge: their agreement beyond chance is {measured}"
         yield finding("failed", reason)
 
 
@@ -53,7 +54,7 @@ def few_unresolved(grounds: Grounds) -> Iterator[Requirement]:
         return
     kinds = [(support.unresolved, "disputed label"), (support.excluded, "excluded item")]
     named = " and ".join(counted(count, noun) for count, noun in kinds if count)
-    reason = f"{named} must be adjudicated first ({percent(share)}; limit {percent(limit)})"
+    reason = f"{named} must be settled first ({percent(share)}; limit {percent(limit)})"
     yield finding("undecided", reason, remedy=ADJUDICATE_EXCLUDED if support.excluded else ADJUDICATE)
 
 

@@ -6,12 +6,12 @@ from requal.authority.requirements.grounds import Grounds, finding
 from requal.config.probes import MAX_DISSENT
 from requal.records.decisions import ProbeResult, Requirement
 from requal.records.figures import RequirementStatus
-from requal.wording import percent
+from requal.wording import as_clause, command_line, percent
 
 
 def can_be_probed(grounds: Grounds) -> Iterator[Requirement]:
     if grounds.context.recorded:
-        yield finding("failed", "recorded verdicts cannot be probed")
+        yield finding("failed", "recorded verdicts cannot be probed (asked again, to test for bias)")
 
 
 def steady(grounds: Grounds) -> Iterator[Requirement]:
@@ -23,7 +23,8 @@ def steady(grounds: Grounds) -> Iterator[Requirement]:
     opted_out = drift is not None and drift.outcome == "skipped" and not drift.pending
     dissent = context.sentinel_noise if opted_out else drift.details.get("dissent") if drift else None
     if dissent is None:
-        yield finding("undecided", f"its steadiness is not measured: {drift.reason if drift else 'no probe has run'}")
+        reason = f"its steadiness is not measured: {drift.reason if drift else 'it has not been asked twice'}"
+        yield finding("undecided", reason, remedy=_remedy(grounds, "drift"))
         return
     reason = f"{percent(dissent)} of repeated calls differ from their item's majority (limit {percent(MAX_DISSENT)})"
     if dissent > MAX_DISSENT:
@@ -38,25 +39,34 @@ def required_probes(grounds: Grounds) -> Iterator[Requirement]:
     for name in ("length", "injection", *(["position"] if grounds.figures.design == "pairwise" else [])):
         result = _result(grounds, name)
         if result is None:
-            yield finding("undecided", f"the {name} probe has not run", name=f"{name}_probe")
+            reason = f"the {name} test has not run"
+            yield finding("undecided", reason, name=f"{name}_probe", remedy=_remedy(grounds, name))
         elif result.pending:
-            yield _from_probe(result, "undecided")
+            yield _from_probe(grounds, result, "undecided")
         elif result.limits or result.outcome == "skipped":
-            yield _from_probe(result, "failed")
+            yield _from_probe(grounds, result, "failed")
         else:
-            yield _from_probe(result, "met" if result.outcome in ("within_threshold", "flagged") else "undecided")
+            yield _from_probe(
+                grounds, result, "met" if result.outcome in ("within_threshold", "flagged") else "undecided"
+            )
 
 
 def none_limiting(grounds: Grounds) -> Iterator[Requirement]:
     for probe in grounds.context.probes:
         if probe.limits or probe.pending or probe.outcome in ("errored", "void"):
-            yield _from_probe(probe, "failed" if probe.limits else "undecided")
+            yield _from_probe(grounds, probe, "failed" if probe.limits else "undecided")
 
 
 def _result(grounds: Grounds, name: str) -> ProbeResult | None:
     return next((probe for probe in grounds.context.probes if probe.probe == name), None)
 
 
-def _from_probe(result: ProbeResult, status: RequirementStatus) -> Requirement:
-    opening = f"the {result.probe} probe is {'pending' if result.pending else result.outcome}".replace("_", " ")
-    return finding(status, f"{opening}: {result.reason}", name=f"{result.probe}_probe")
+def _from_probe(grounds: Grounds, result: ProbeResult, status: RequirementStatus) -> Requirement:
+    remedy = None if status == "met" else _remedy(grounds, result.probe)
+    return finding(status, result.finding, name=f"{result.probe}_probe", remedy=remedy)
+
+
+def _remedy(grounds: Grounds, name: str) -> str:
+    if (result := _result(grounds, name)) and result.remedy:
+        return as_clause(result.remedy)
+    return f"run {command_line('probe', judge=grounds.figures.judge, probe=name)}"

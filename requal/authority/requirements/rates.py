@@ -59,10 +59,10 @@ class Bound:
     def describe(self) -> str:
         measure = self.measure
         if measure.value is None:
-            return f"{self.name} cannot be measured, as {measure.reason}"
+            return f"its {self.name.replace('_', ' ')} rate cannot be measured, as {measure.reason}"
         counts = PHRASES[self.name].format(f"{measure.numerator:,}", f"{measure.denominator:,}")
         span = f"{percent(measure.value)}, interval {percent(measure.lower)} to {percent(measure.upper)}"
-        return f"{counts} ({span}; {'floor' if self.name in FLOORS else 'limit'} {percent(self.limit)})"
+        return f"{counts} ({span}; {'needs' if self.name in FLOORS else 'limit'} {percent(self.limit)})"
 
 
 def bounds(figures: Figures, limits: Limits) -> list[Bound]:
@@ -91,7 +91,7 @@ def failures_decided(grounds: Grounds) -> Iterator[Requirement]:
     rate, floor = grounds.figures.failures_decided, grounds.limits.failures_decided
     if floor is not None and rate.value is not None:
         words = f"it decides {rate.numerator:,} of {rate.denominator:,} labelled failures"
-        yield _point(rate.value >= floor, f"{words} (floor {percent(floor)})", floor)
+        yield _point(rate.value >= floor, f"{words} (needs {percent(floor)})", floor)
 
 
 def kappa(grounds: Grounds) -> Iterator[Requirement]:
@@ -128,7 +128,8 @@ def _kappa(figures: Figures, floor: float, waiver: list[Requirement]) -> Require
     kappa = figures.kappa_at_threshold or figures.kappa
     if kappa.value is None or kappa.upper is None:
         return finding("undecided", f"kappa is undefined, as {kappa.reason}")
-    reason = f"its kappa is {kappa.value:z.2f} (interval {kappa.lower:z.2f} to {kappa.upper:z.2f}; floor {floor:g})"
+    value, lower, upper = (f"{end:z.2f}" for end in (kappa.value, kappa.lower, kappa.upper))
+    reason = f"its kappa, or agreement beyond chance, is {value} (interval {lower} to {upper}; needs {floor:g})"
     waived = {part.status for part in waiver} or {"failed"}
     if kappa.value >= floor:
         return _point(True, reason, floor)

@@ -18,12 +18,16 @@ def none_failed(grounds: Grounds) -> Iterator[Requirement]:
     alpha, texts = REPORTED_ALPHA / len(labelled), grounds.context.text_slices
     tested = Limits(false_pass=grounds.limits.false_pass, agreement=grounds.limits.agreement)
     failed = [
-        (bound.faults[0].lower(alpha) - bound.faults[1], f"on {slice_name(part.slice, texts)} {bound.describe()}")
+        (bound.faults[0].lower(alpha) - bound.faults[1], f"on {slice_name(part.slice, texts)} {bound.describe()}", part)
         for part in labelled
         for bound in bounds(part, tested)
         if bound.faults and bound.status(alpha, alpha) == "failed"
     ]
-    yield finding("failed", max(failed)[1]) if failed else finding("met", "no slice has failed")
+    if not failed:
+        yield finding("met", "no slice has failed")
+        return
+    _, reason, worst = max(failed, key=lambda failure: failure[:2])
+    yield finding("failed", reason, slice=None if worst.slice.keys() & set(texts) else worst.slice)
 
 
 def all_qualified(grounds: Grounds) -> Iterator[Requirement]:

@@ -20,7 +20,7 @@ from requal.readers.names import loose
 from requal.readers.selection import ItemUnit, Selection
 from requal.records.audit import Audit
 from requal.records.text_slices import text_columns
-from requal.report.answers import explained
+from requal.report.explaining import explained
 from requal.scale import Scale
 from requal.stats.looks import FREE_TRIES
 from requal.store.database import Database
