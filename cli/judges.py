@@ -29,10 +29,10 @@ def try_judge(project: Path, show: int, as_json: bool, **choices: Any) -> None:
     requal try --judge mini --judge strong
     requal try --judge mini --prompt strict.j2
     """
-    from requal.cli.printing import print_lines
-    from requal.cli.tries import print_items, print_try
-
     with showing_progress():
+        from requal.cli.printing import print_lines
+        from requal.cli.tries import print_items, print_try
+
         tried = requal.try_judge(project, **choices)
     if as_json:
         print_lines(tried, (), as_json=True)

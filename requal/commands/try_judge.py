@@ -97,7 +97,7 @@ def _try(grading: Grading, names: list[str], id: str | None, system: str | None,
         if (version := last[now.subject.judge].get(now.subject.criterion))
     ]
     changed = [change for now, before in since for change in changes(before, now)]
-    cases = by_case(judged)
+    cases, limits = by_case(judged), space.project.settings.policy.monitoring
     named = [case for case in cases if case[0]["id"] == id and system in (None, case[0]["system"])]
     disputed = space.db.rows("tries/disputed_labels", judges=names)
     questions = [Question.from_row(row) for row in disputed]
@@ -112,7 +112,7 @@ def _try(grading: Grading, names: list[str], id: str | None, system: str | None,
         disagreements=metrics.disagreements,
         common_errors=metrics.common_errors,
         errors=[_errors(space, answers) for answers in judged],
-        gains=[gain(*pair, space.project.settings.policy.monitoring) for pair in (*_with_the_first(judged), *since)],
+        gains=[gain(own, other, limits) for own, other in (*_with_the_first(judged), *since) if own.rows],
         items=tried_items(space, errors_in_turn(cases) if id is None else named),
         disputed=[DisputedLabel(**row) for row in disputed],
         packets=issue_packets(space, questions, "adjudication", annotators=[recheck]) if recheck else [],
