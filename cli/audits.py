@@ -99,7 +99,7 @@ def _print_judges(audit: Audit, *, details: bool) -> None:
 
 def _print_reasons(audit: Audit, answer: JudgeSummary, *, details: bool, outlooks: bool) -> None:
     name = f"{answer.judge} on {answer.criterion}" if len(audit.criteria) > 1 else answer.judge
-    figures = list(design_lines(audit, answer, outlooks=outlooks))
+    figures = list(design_lines(audit, answer, outlooks=outlooks, details=details))
     if details:
         say(f"{name}: by its figures, it {answer.headline}.", "bold")
         for line in (*answer.details, *figures):

@@ -11,7 +11,7 @@ from requal.wording import counted, percent
 Found = TypeVar("Found", bound=OfJudge)
 
 
-def design_lines(audit: Audit, answer: JudgeSummary, *, outlooks: bool) -> Iterator[str]:
+def design_lines(audit: Audit, answer: JudgeSummary, *, outlooks: bool, details: bool) -> Iterator[str]:
     def own(records: Sequence[Found]) -> list[Found]:
         return [part for part in records if (part.judge, part.criterion) == (answer.judge, answer.criterion)]
 
@@ -28,7 +28,7 @@ def design_lines(audit: Audit, answer: JudgeSummary, *, outlooks: bool) -> Itera
     for cited in own(audit.citations):
         if cited.invented.numerator:
             yield f"{_count(cited.invented)} of its citations are not in the item."
-    for part in own(audit.calibrations):
+    for part in own(audit.calibrations) if details else ():
         some = f", on the {counted(part.items, 'item')} with one" if part.without else ""
         errors = f"Brier {_number(part.brier)}, ECE {part.ece:.3f} (0 is perfect)"
         yield f"Its {part.source}{some}: AUC {_number(part.auc)} (1 is perfect), {errors}."

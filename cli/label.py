@@ -84,7 +84,7 @@ def _lines(server: "LabelServer", progress: "LabellingProgress") -> Iterator[str
     if progress.left:
         yield f"The sample needs about {counted(progress.left, 'answer')}."
     elif not progress.doubtful:
-        yield 'Nothing waits for a label. Run the pipeline, or draw more with "requal sample --size N".'
+        yield 'Nothing waits for a label. Run "requal run", or draw more with "requal sample --size N".'
     yield progress.headline
     yield from progress.notes
     yield "Give each person their own link:"

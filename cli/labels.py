@@ -242,13 +242,14 @@ def _import_lines(done: "Imported") -> Iterator[str]:
         kept = f"Kept {counted(older, 'answer')} that this file changes or lacks, as it seems to be an older one."
         yield f"{kept} If it is the latest, import it again with --reconfirm."
     if done.stale:
-        yield f"{counted(done.stale, 'label')} in the project are stale: the text or the rubric has changed."
+        yield f"The project has {counted(done.stale, 'stale label')}: the text or the rubric has changed."
     yield from _next_lines(done.doubtful, only_development=0 < done.read == done.development)
 
 
 def _next_lines(doubtful: int, *, only_development: bool = False) -> Iterator[str]:
     if doubtful:
-        yield f'Next: have a second person settle {counted(doubtful, "doubtful item")} with "requal labels adjudicate".'
+        items = counted(doubtful, "doubtful item")
+        yield f'Next: ask a second person to settle {items}, with "requal labels adjudicate".'
     if only_development:
         yield 'Next: "requal try --judge NAME" shows a judge\'s errors, and "requal tune" looks for a better one.'
     else:

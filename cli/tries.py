@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from requal.cli.printing import FIGURE_HEADINGS, figure_cells, print_table, say
 from requal.commands.try_judge import Try
 from requal.errors import quoted
+from requal.labels.assignment import labelling_task
 from requal.records.base import Measure
 from requal.records.tries import Change, DisputedLabel, ErrorKind, Gain, JudgeErrors, TriedItem
 from requal.report.answers import error_headline
-from requal.wording import counted, percent, slice_name
+from requal.wording import capitalised, counted, percent, slice_name
 
 SHOWN_CHARACTERS, SHOWN_PARTS, SHOWN_IDS = 300, 6, 8
 KIND_NAMES: dict[ErrorKind, tuple[str, str, str]] = {
@@ -180,7 +181,7 @@ def _dispute_lines(tried: Try, *, rechecked: bool) -> Iterator[str]:
     labels = f"{counted(len(tried.disputed), 'label')}: {_names(tried.disputed)}"
     yield f"Every judge with a verdict ({judges}) disputes {labels}."
     for packet in tried.packets:
-        yield f"{packet.annotator} has {counted(packet.entries, 'item')} to rule on, in any one of:"
+        yield f"{capitalised(labelling_task(packet))}, in any one of these files:"
         yield from (f"  {file}" for file in packet.files)
     if tried.packets:
         yield 'Next: "requal labels import FILE --kind human" for the filled packet.'

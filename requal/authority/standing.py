@@ -26,7 +26,8 @@ def authorities(
     for judge in judges:
         for criterion in project.criteria_of(judge):
             pooled = scope_of(project, lock, judge.name, criterion.id, "exploration", None)
-            for scope, result in _slices(pooled, lock, results):
+            own = [result for result in results if (result.judge, result.criterion) == (judge.name, criterion.id)]
+            for scope, result in _slices(pooled, lock, own):
                 # With thousands of slices, each must not search the grants of all the others.
                 narrowed = lock.model_copy(update={"grants": [*pooled_grants, *by_place.get(scope.place, [])]})
                 yield _authority(project, narrowed, scope, result, now)

@@ -7,6 +7,7 @@ from requal.authority.endings import shortfall
 from requal.authority.gate import scope_of
 from requal.authority.ledger import Event, Ledger, check_signature
 from requal.commands.status import Status, status
+from requal.commands.write_report import refresh_report
 from requal.config.policy import ROLES, Role
 from requal.errors import InputError, quoted
 from requal.pipeline.inputs import Inputs
@@ -53,6 +54,7 @@ def approve(
             ledger.record(approved, actor=by, reason=reason, acted_at=stored_time(space.now))
             ledger.update_lock()
             space.save_lock()
+            refresh_report(space.project, space.now)
     return status(project, judge=judge, now=now)
 
 

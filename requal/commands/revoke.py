@@ -9,6 +9,7 @@ from requal.authority.gate import scope_of
 from requal.authority.ledger import Ledger, check_signature
 from requal.clock import in_utc
 from requal.commands.status import Status, status, status_of
+from requal.commands.write_report import refresh_report
 from requal.config.policy import Role
 from requal.config.project import Project
 from requal.errors import InputError, quoted
@@ -52,11 +53,13 @@ def revoke(
         for act in [Revocation(**dict(named), by=by, reason=reason, time=moment)]
     }
     if config.store_path.exists() and _revoked_in_ledger(config, list(acts.values()), moment):
+        refresh_report(config, moment)
         return status(project, judge=judge, now=now)
     lock = LockFile.read(config.root)  # It may have changed during a wait for the store.
     kept = [act for act in lock.revocations if act.key not in acts]
     lock.revocations = sorted([*kept, *acts.values()], key=lambda act: act.key)
     lock.write(config.root)
+    refresh_report(config, moment)
     return status_of(config, lock, None, judge, moment)
 
 

@@ -1,9 +1,12 @@
 """`requal report`: write the last run's report again."""
 
+import json
 import os
+from contextlib import suppress
 from datetime import datetime
 
 from requal.clock import in_utc
+from requal.config.project import Project
 from requal.errors import InputError
 from requal.records.audit import RunAudit, RunSteps
 from requal.records.text_slices import item_columns, text_columns
@@ -25,16 +28,33 @@ def write_report(
     audit = require_last_audit(Store(config.store_path))
     if audit is None:
         raise InputError("no run has finished here, so there is no report.", 'Run "requal run".', file=config.root)
-    if (
-        public
-        and "text_slices" not in audit.model_fields_set
-        and text_columns(audit.slices, item_columns(config.settings.sources))
-    ):
+    if public and _quotes_slices(config, audit):
         cause = "an older requal made the last run, and its sentences quote slices that hold item text."
         raise InputError(cause, 'Run "requal run --public".', file=config.root)
+    return _rewritten(config, audit, in_utc(now), public=public)
+
+
+def refresh_report(config: Project, now: datetime) -> None:
+    """After a person has changed a grant, so that the page does not go on recommending what the gate refuses.
+
+    A public report stays public. A report that cannot be written must not fail the command that asked for it.
+    """
+    with suppress(InputError, OSError, ValueError, KeyError):
+        public = json.loads(report_path(config).with_suffix(".json").read_bytes())["public"]
+        audit = require_last_audit(Store(config.store_path))
+        if audit and not (public and _quotes_slices(config, audit)):
+            _rewritten(config, audit, now, public=public)
+
+
+def _quotes_slices(config: Project, audit: RunAudit) -> bool:
+    is_older = "text_slices" not in audit.model_fields_set
+    return is_older and bool(text_columns(audit.slices, item_columns(config.settings.sources)))
+
+
+def _rewritten(config: Project, audit: RunAudit, now: datetime, *, public: bool) -> RunAudit:
     audit.report = str(report_path(config))  # the project may have moved
     audit.run_steps = audit.run_steps or _older_steps(audit)
-    ask_gate(audit, config.root, in_utc(now))
+    ask_gate(audit, config.root, now)
     audit = answered(audit).redacted() if public else answered(audit)
     write_reports(audit, config)
     return audit

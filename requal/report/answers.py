@@ -95,6 +95,11 @@ def holds_back(result: Result) -> str:
     return "; ".join([*(part.reason for part in parts), *dict.fromkeys(part.remedy for part in parts if part.remedy)])
 
 
+def gate_refusal(answer: JudgeSummary) -> str | None:
+    """Why the gate allows less than the figures would."""
+    return next((remark.text for remark in answer.remarks if remark.topic in ("stopped", "approval", "gate")), None)
+
+
 def items_link(result: Result, requirement: Requirement) -> links.Link | None:
     """Where the report shows the items behind a requirement."""
     name = "drift_probe" if requirement.name == "steadiness" else requirement.name
@@ -105,7 +110,9 @@ def items_link(result: Result, requirement: Requirement) -> links.Link | None:
     if name not in _ITEM_KINDS:
         return None
     kind = None if result.design == "pairwise" and _ITEM_KINDS[name] == "false_pass" else _ITEM_KINDS[name]
-    return links.disagreements(result.judge, result.criterion, kind, requirement.slice)
+    kinds = ("abstained", "error") if kind == "undecided" else (kind,)
+    counts = [count.items for name, count in result.differing.items() if kind is None or name in kinds]
+    return links.disagreements(result.judge, result.criterion, kind, requirement.slice) if any(counts) else None
 
 
 def _figures(pooled: Result) -> str:
@@ -129,14 +136,16 @@ def _gate_remarks(pooled: Result, row: Authority | None) -> Iterator[Remark]:
     if row.next_state == "awaiting_approval":
         approve = command_line("approve", judge=row.judge, criterion=row.criterion, by="NAME", reason="TEXT")
         text, remedy = f"It is good enough for {use}, once a named person approves.", f"Approve it with {approve}."
-        link = links.disagreements(row.judge, row.criterion) if pooled.agreement.value != 1 else None
+        link = (
+            links.disagreements(row.judge, row.criterion) if any(c.items for c in pooled.differing.values()) else None
+        )
         yield Remark(topic="approval", text=text, remedy=remedy, link=link, leading=True)
     elif row.next_state in STOPPED and (is_supported or row.next_state != "version_changed"):
         text = f"Do not use it{'' if row.role == 'exploration' else f' for {use}'}: {row.holds_back.rstrip('.')}."
         yield Remark(topic="stopped", text=text, remedy=_way_back(pooled, row), leading=True)
     elif is_supported or row.next_state == "version_changed":
         text = f"The gate refuses it for {use}: {row.holds_back.rstrip('.')}."
-        yield Remark(topic="gate", text=text, remedy='Run "requal run" once that is mended.', leading=True)
+        yield Remark(topic="gate", text=text, remedy='Run "requal run" to decide on it again.', leading=True)
 
 
 def _way_back(pooled: Result, row: Authority) -> str:

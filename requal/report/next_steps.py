@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from requal.config.policy import ROLES
 from requal.records.audit import Audit, JudgeSummary, RunAudit, RunSteps
+from requal.records.decisions import Result
 from requal.report.answers import USES, unmet
 from requal.wording import as_clause, command_line, counted
 
@@ -56,14 +57,18 @@ def _error_steps(best: Sequence[JudgeSummary]) -> Iterator[str]:
 def _recovery_steps(audit: RunAudit, stopped: Sequence[JudgeSummary]) -> Iterator[str]:
     """The way to win back a role that was taken away."""
     for answer in stopped:
-        state = audit.authority_of(answer).next_state
+        row = audit.authority_of(answer)
+        state, use = (
+            row.next_state,
+            f" for {USES[row.next_role]}" if row.next_role and row.role != "exploration" else "",
+        )
         if state in ("version_changed", "policy_changed"):
             yield 'run "requal run", as a judge or the policy has changed since the last run.'
         elif state == "expired":
             yield 'renew the grants that have expired with "requal nightly".'
         elif not any(f" {answer.judge} " in step for step in (audit.run_steps.urgent if audit.run_steps else ())):
             remedy = next(remark.remedy or "" for remark in answer.remarks if remark.topic == "stopped")
-            yield f"to use {_who(audit, answer)} again, {as_clause(remedy)}."
+            yield f"to use {_who(audit, answer)}{use} again, {as_clause(remedy)}."
 
 
 def _has_stand_in(audit: RunAudit, stopped: JudgeSummary) -> bool:
@@ -87,7 +92,8 @@ def _rubric_steps(audit: Audit, best: Sequence[JudgeSummary]) -> Iterator[str]:
 
 
 def _gate_step(audit: RunAudit, answer: JudgeSummary) -> str:
-    others = [a.judge for a in audit.answers if a.is_stopped and a.criterion == answer.criterion and a is not answer]
+    stopped = [other for other in audit.answers if other.is_stopped and other.criterion == answer.criterion]
+    others = [other.judge for other in stopped if ROLES.index(other.fit_for) < ROLES.index(answer.fit_for)]
     instead = f" in place of {', '.join(others)}" if others else ""
     flags = ["--allow-synthetic"] * audit.authority_of(answer).synthetic
     gate = command_line("gate", *flags, judge=answer.judge, criterion=answer.criterion, role=answer.fit_for)
@@ -107,12 +113,19 @@ def _rising_steps(audit: Audit, best: Sequence[JudgeSummary], of_run: RunSteps) 
         if pooled.supports[role] == "inconclusive" and of_run.awaits_labels:
             continue
         if more and needs[0].leaning != "failed":
-            yield f"to learn if {who} is fit for {USES[role]} (about {counted(more, 'more label')}), {remedy}."
+            yield f"to learn if {who} is fit for {USES[role]}, {remedy}.{_shortage(audit, pooled, more)}"
         elif "requal try" in remedy and not of_run.has_development_labels:
             drawing = '"requal sample --split development"'
             yield f"to make {who} fit for {USES[role]}, label items to improve it on with {drawing}. Then {remedy}."
         else:
             yield f"to make {who} fit for {USES[role]}, {remedy}."
+
+
+def _shortage(audit: Audit, pooled: Result, more: int) -> str:
+    left = pooled.support.items - pooled.support.labelled - pooled.support.doubtful
+    if not isinstance(audit, RunAudit) or not 0 < left < more:
+        return ""
+    return f" Only {counted(left, 'item')} can still be labelled, so add more to the sources as well."
 
 
 def _who(audit: Audit, answer: JudgeSummary) -> str:

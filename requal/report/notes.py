@@ -17,11 +17,11 @@ def run_notes(grading: Grading, items: dict[str, Any], labels: dict[str, Any]) -
     if labels["n_set_aside"]:
         yield f"Model labels on {counted(labels['n_set_aside'], 'item')} are set aside, as there are better ones."
     if labels["n_reviews"]:
-        yield f"{counted(labels['n_reviews'], 'review')} made with a verdict on show enter no estimate."
+        yield f"The figures leave out {counted(labels['n_reviews'], 'review')} made with the judge's verdict on show."
     if labels["n_arrived"]:
         yield f"{counted(labels['n_arrived'], 'item')} arrived after the last sample; the next round draws from them."
     if items["n_unsealed"]:
-        yield f"{counted(items['n_unsealed'], 'item')} of an acceptance source keep the split that they first got."
+        yield f"An acceptance source holds {counted(items['n_unsealed'], 'item')} that another split got first."
     if grading.space.project.settings.high_risk and not items["n_high_risk"]:
         yield "No item matches high_risk. Check its value against the data."
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from requal.records.audit import Audit, JudgeSummary, Remark, RunAudit
 from requal.records.grants import Standing
@@ -129,6 +130,11 @@ def size(audit: Audit) -> str:
     if audit.results and all(result.design == "pairwise" for result in audit.results):
         return counted(audit.pairs or audit.rows, "pair")
     return counted(audit.rows, "item" if isinstance(audit, RunAudit) else "row")
+
+
+def first_expiry(audit: RunAudit) -> datetime | None:
+    """From then on, a saved page says more than the gate would."""
+    return min((row.expires for row in audit.authority if row.expires and not row.slice), default=None)
 
 
 def _terms_of_use(audit: RunAudit) -> Iterator[str]:

@@ -11,7 +11,7 @@ from requal.records.audit import Audit
 from requal.records.base import Measure
 from requal.records.decisions import Result
 from requal.records.figures import Figures
-from requal.report.answers import holds_back
+from requal.report.answers import gate_refusal, holds_back
 from requal.report.outline import entries, gated
 from requal.store.tables import Table
 from requal.wording import slice_name
@@ -31,6 +31,7 @@ JUDGES = Table(
     {
         **_JUDGE,
         "role": ("VARCHAR", "The highest role that the figures support"),
+        "usable_for": ("VARCHAR", "The highest role that the gate allows; null in a comparison"),
         "false_pass": ("DOUBLE", "Of the labelled failures that it decided, the share that it passed"),
         "false_pass_upper": ("DOUBLE", "The upper end of its 95% interval"),
         "false_block": ("DOUBLE", "Of the good items that it decided, the share that it failed"),
@@ -135,9 +136,10 @@ def _judges(audit: Audit) -> Iterator[TableRow]:
             **_scope(pooled),
             **{name: gated(pooled, name).value for name in ("false_pass", "false_block", "agreement", "kappa")},
             "role": pooled.role,
+            "usable_for": entry.answer.usable_for,
             "false_pass_upper": pooled.false_pass.upper,
             "labels": pooled.support.labelled,
-            "held_back_by": holds_back(pooled) or None,
+            "held_back_by": gate_refusal(entry.answer) or holds_back(pooled) or None,
         }
 
 

@@ -35,6 +35,7 @@ def rounded(*values):
 
 def test_nq301(run_example):
     audit = run_example("nq301")
+    assert audit.next_steps[0].startswith("use gpt4 for tracking quality over time")
     for ranking in audit.rankings:
         decided, agreement, kappa, false_pass, lower, upper, _, false_block, *order = NQ301[ranking.judge]
         found = audit.result(ranking.judge)
@@ -92,6 +93,8 @@ def test_llmbar(run_example):
 
 def test_hanna(run_example):
     audit = run_example("hanna")
+    assert audit.headline == ["No judge can be trusted on any of the 6 criteria."]
+    assert audit.next_steps[0].startswith("mend the rubric first") and "adjudicate" not in str(audit.next_steps)
     assert {a.criterion: rounded(a.alpha.value, a.pairs[0].quadratic_kappa.value) for a in audit.labellers} == HANNA
     assert {o.criterion: round(o.spearman.value, 4) for o in audit.ordinals if o.judge == "chatgpt"} == HANNA_SPEARMAN
     assert {result.supports["diagnostic"] for result in audit.results} == {"not_qualified"}

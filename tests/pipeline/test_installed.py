@@ -1,6 +1,7 @@
 """The package as others get it: outside the checkout, from a wheel and from a git URL, and its demo."""
 
 import json
+import re
 import shutil
 import site
 import subprocess
@@ -10,6 +11,8 @@ from pathlib import Path
 import pytest
 
 import requal
+from requal.cli.audits import print_audit
+from requal.records.audit import RunAudit
 from support.browser import DESKTOP, PHONE, assert_sound, open_file
 
 ROOT = Path(__file__).parents[2]
@@ -90,9 +93,26 @@ def test_the_demo_tells_its_judges_apart(demo):
     assert supports["tone", None]["diagnostic"] == supports["pushover", None]["diagnostic"] == "not_qualified"
 
 
+JARGON = re.compile(r"(?<!requal )(?<!--)\bprobe|flagged|threshold|floor|alpha|cheapest", re.IGNORECASE)
+
+
 def first_screen(page, selector):
     box = page.locator(selector).first.bounding_box()
     return box["y"] + box["height"] <= page.viewport_size["height"]
+
+
+def test_the_demo_tells_its_story_in_one_screen_of_the_terminal(demo, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setenv("TTY_COMPATIBLE", "0")
+    print_audit(RunAudit.model_validate(demo | {"report": "requal-demo/reports/report.html"}), as_json=False)
+    text = capsys.readouterr().out
+    lines = text.splitlines()
+    assert len(lines) <= 40 and max(map(len, lines)) <= 100
+    story = ("ledger may be used today", "synthetic", "not clearly ahead of skimmer", "The product fails in 39.2%")
+    story += ('"requal approve --judge ledger --criterion grounded --by NAME --reason TEXT"', "filler", "language=tr")
+    assert sorted(story, key=text.index) == list(story)
+    assert not JARGON.search(text)
 
 
 def test_the_demo_answers_on_its_first_screen_and_prints(demo, browser, monkeypatch):
@@ -106,8 +126,10 @@ def test_the_demo_answers_on_its_first_screen_and_prints(demo, browser, monkeypa
             assert page.locator(".who").all_inner_texts() == [answer.judge for answer in audit.answers]
             assert all(first_screen(page, part) for part in ("h1", "#next", ".judges .role"))
             assert_sound(visit)
-    with open_file(report, browser) as visit:
+    with open_file(report, browser, viewport={"width": 1280, "height": 800}) as visit:
         page = visit.page
+        assert first_screen(page, "#answer")
+        assert not JARGON.search(page.inner_text("#answer"))
         for result in (result for result in audit.results if not result.slice):
             row = page.locator(".grid tbody tr", has=page.get_by_text(result.judge, exact=True))
             words = [outcome.replace("_", " ") for outcome in result.supports.values()]

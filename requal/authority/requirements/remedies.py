@@ -36,7 +36,10 @@ def _mend(requirement: Requirement, grounds: Grounds) -> str:
     trying = command_line("try", judge=judge)
     if requirement.name == "errors":
         return f'see the errors with {trying}, mend their cause, and run "requal run --retry-errors"'
-    return f"see its mistakes with {trying}, or let {command_line('tune', judge=judge)} look for a better version"
+    aim = {"role": grounds.role} if grounds.role in ("optimization", "release_blocking") else {}
+    return (
+        f"see its mistakes with {trying}, or let {command_line('tune', judge=judge, **aim)} look for a better version"
+    )
 
 
 def _add_labels(grounds: Grounds) -> str:

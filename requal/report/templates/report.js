@@ -131,6 +131,9 @@ if (byId("filters")) filterDisagreements(byId("filters"));
 addEventListener("hashchange", reveal);
 reveal();
 
+// A saved page outlives the grants that it tells of.
+if (byId("outdated")) byId("outdated").hidden = Date.now() < Date.parse(byId("outdated").dataset.from);
+
 let unfolded = [];
 addEventListener("beforeprint", () => {
   unfolded = [...unfolded, ...document.querySelectorAll("details:not([open])")];
