@@ -89,7 +89,7 @@ def label_a_sample(made, size):
 
 
 def trying(folder, items, history=0):
-    """The loop of docs/first-audit.md. The server answers at once, so all of the time is requal's own."""
+    """The loop of docs/try.md. The server answers at once, so all of the time is requal's own."""
     sys.path.insert(0, str(ROOT / "tests"))
     from support.provider import Provider
 

@@ -2,13 +2,17 @@
 
 import re
 import runpy
+from functools import cache
 
 import pytest
 
-from support.manual import PAGES, ROOT, blocks, keep_current, read
+from support.manual import PAGES, REWRITING, ROOT, blocks, keep_current, read
+from support.picture import renewed_picture
 from support.reader import Reader
 from support.shown_output import holds, renewed
 
+NEED_A_SERVER = ("serve", "announce")
+"""They are run against a real Prefect server, in tests of their own."""
 REFERENCE, LINEAGE = (runpy.run_path(str(ROOT / "docs" / script)) for script in ("reference.py", "lineage.py"))
 
 
@@ -27,10 +31,29 @@ def scratch(tmp_path_factory):
     return tmp_path_factory.mktemp("starts")
 
 
+@pytest.fixture(scope="module")
+def follow(scratch, tmp_path_factory):
+    """Follows a page once. Gives its text with today's output, and the folder in which it was followed."""
+
+    @cache
+    def followed(page):
+        with Reader(scratch, home := tmp_path_factory.mktemp("page")) as reader:
+            return reader.follow(read(page)), home
+
+    return followed
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:console|pycon)")])
-def test_a_page_shows_what_its_commands_print(scratch, tmp_path, page):
-    with Reader(scratch, tmp_path) as reader:
-        keep_current(page, reader.follow(read(page)))
+def test_a_page_shows_what_its_commands_print(follow, page):
+    keep_current(page, follow(page)[0])
+
+
+@pytest.mark.parametrize("page", ["README.md"])
+def test_the_picture_is_of_todays_demo(follow, browser, page):
+    (report,), path = follow(page)[1].glob("*/requal-demo/reports/report.html"), ROOT / "docs" / "report.png"
+    if (picture := renewed_picture(path.read_bytes(), report, browser)) != path.read_bytes():
+        assert REWRITING, 'docs/report.png is stale. Run "make docs".'
+        path.write_bytes(picture)
 
 
 @pytest.mark.parametrize(
@@ -65,3 +88,13 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_no_command_is_shown_that_is_not_run(page):
+    """A workflow or a script may repeat what a console block of the page runs."""
+    sessions = re.sub(r" *\\\n *", " ", "".join(blocks(page, "console")))
+    others = re.sub(r" *\\\n *", " ", "".join(set(blocks(page)) - set(blocks(page, "console"))))
+    run = re.findall(r"^ *\$ (requal .*)", sessions, re.MULTILINE)
+    for line in re.findall(r"(?:^ *|\$ |run: |&& )(requal [a-z].*?) *(?:[#;].*)?$", others, re.MULTILINE):
+        assert line in run or line.split()[1] in NEED_A_SERVER, f"Show {line} in a console block."

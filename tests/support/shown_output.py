@@ -20,8 +20,8 @@ CHANGING = {
 
 def holds(shown, printed):
     """Whether the lines `shown` are what was `printed`, less what they say is left out."""
-    parts = ["".join(f"{re.escape(word)} " for word in _words(" ".join(part))) for part in _parts(shown)]
-    return re.fullmatch(r"(?:\S+ )*?".join(parts), "".join(f"{word} " for word in _words(printed))) is not None
+    parts = ["".join(f"{re.escape(word)} " for word in lasting_words(" ".join(part))) for part in _parts(shown)]
+    return re.fullmatch(r"(?:\S+ )*?".join(parts), "".join(f"{word} " for word in lasting_words(printed))) is not None
 
 
 def renewed(shown, printed):
@@ -52,7 +52,7 @@ def _parts(shown):
     return parts
 
 
-def _words(text):
+def lasting_words(text):
     text = " ".join(re.sub("─+", "─", text).split())
     for name, pattern in CHANGING.items():
         text = re.sub(pattern, name, text)
