@@ -80,7 +80,9 @@ def test_a_page_cannot_hide_a_failure_or_all_the_output(scratch, tmp_path, sessi
         reader.follow(f"```console\n{session}```\n")
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize(
+    "page", [*PAGES, *sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("examples/*/*.md"))]
+)
 def test_every_link_leads_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)", (ROOT / page).read_text()):
         path = (ROOT / page).parent / target if target else ROOT / page

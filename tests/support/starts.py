@@ -9,38 +9,14 @@ from pathlib import Path
 
 from requal import Packet
 from requal.data.demo import judges
-from requal.data.demo.replies import replies
 from support import task_starts
 from support.manual import ROOT
-from support.projects import command, make_project, read_csv, sums, write_csv
+from support.projects import command, read_csv, write_csv
 from support.provider import Provider, verdict
 
 
 def clone(folder):
     (folder / "examples").symlink_to(ROOT / "examples")
-
-
-def results(folder):
-    """A table of labels and two judges' verdicts."""
-    judged = [row | {"human": row["label"], "mini": "pass", "strong": row["label"]} for row in replies(60)]
-    write_csv(folder / "results.csv", [row | {"model": row["system"]} for row in judged])
-
-
-def audited(folder):
-    """A project after a run in which the judges `mini` and `strong` earned every role, and two versions to score."""
-    make_project(
-        folder,
-        sums(600),
-        source={"slices": ["language"]},
-        rubric={"name": "sums", "criteria": [{"id": "grounded", "question": "Is the sum right?"}]},
-        judges=[{"name": name, "type": "python", "function": "judges:adder"} for name in ("mini", "strong")],
-        splits={"qualification": 0.9, "acceptance": 0.1},
-    )
-    good = [row for row in sums(90, start=1000) if row["label"] == "pass"]
-    (folder / "new.jsonl").write_text("\n".join(map(json.dumps, good)))
-    worse = [row | {"output": "It is 7."} for row in good[:30]] + good[30:]
-    (folder / "old.jsonl").write_text("\n".join(map(json.dumps, worse)))
-    assert command("run", "--project", folder).exit_code == 0
 
 
 def label(reader, file, always=None):
@@ -73,8 +49,6 @@ def serve_judge(reader):
 STARTS = {
     "empty": lambda folder: None,
     "clone": clone,
-    "results": results,
     "unlabelled": lambda folder: command("init", folder),
-    "audited": audited,
 } | task_starts.STARTS
 ACTS = {"serve-judge": serve_judge, "label": label} | task_starts.ACTS
