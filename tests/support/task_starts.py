@@ -190,6 +190,10 @@ def backups(reader):
     reader.patch.setenv("BACKUPS", str(folder))
 
 
+def lose_store(reader):
+    shutil.rmtree("store")
+
+
 STARTS = {
     "support": support,
     "support-unlabelled": unlabelled,
@@ -201,4 +205,4 @@ STARTS = {
     "traces": traces,
     "logs": logs,
 }
-ACTS = {"doubt": doubt, "spot-check": spot_check, "backups": backups}
+ACTS = {"doubt": doubt, "spot-check": spot_check, "backups": backups, "lose-store": lose_store}
