@@ -14,6 +14,7 @@ CHANGING = {
     "TIME": r"\b20\d\d-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|\+00(?::00)?)?)?",
     "TOKEN": r"(?<=[#/=])(?=[\w-]*[A-Z\d])[\w-]{22,}",
     "HASH": r"(?<!\d\.)\b[\da-f]{8,}\b|(?<=-)[\da-f]{6}\b",
+    "FILES": r"\b\d+ files \([\d.]+ [kM]B\)",
     "SECONDS": r"\b\d+(?:\.\d+)? (?:s|ms|seconds?)\b",
 }
 
