@@ -2,10 +2,14 @@
 
 import re
 import runpy
+import textwrap
 from functools import cache
 
 import pytest
+from ruamel.yaml import YAML
 
+from requal.config.rubric import Criterion, Rubric
+from requal.config.settings import Settings
 from support.manual import PAGES, REWRITING, ROOT, blocks, keep_current, read
 from support.picture import renewed_picture
 from support.reader import Reader
@@ -78,6 +82,34 @@ def test_shown_output_is_renewed_only_when_it_is_wrong(shown, printed, expected)
 def test_a_page_cannot_hide_a_failure_or_all_the_output(scratch, tmp_path, session):
     with Reader(scratch, tmp_path) as reader, pytest.raises(AssertionError, match=r"exits 2|Show some"):
         reader.follow(f"```console\n{session}```\n")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "yaml")])
+def test_every_piece_of_config_is_valid(page):
+    """A block is some keys of requal.yaml, of a rubric or of a criterion, or a list of judges or criteria."""
+    for block in blocks(page, "yaml"):
+        if "requal " in block or re.search(r"^\.\.\.$", block, re.MULTILINE):
+            continue  # A workflow, or part of a file that the page's own test reads.
+        content = YAML().load(textwrap.dedent(block))
+        for keys in content if isinstance(content, list) else [content]:
+            if "type" in keys:
+                keys = {"judges": [keys]}
+            if "criteria" in keys:
+                Rubric.model_validate(keys)
+            elif keys.keys() <= Settings.model_fields.keys():
+                Settings.model_validate({"name": "a", "sources": [{"path": "a.csv"}], "rubrics": ["a.yaml"], **keys})
+            else:
+                Criterion.model_validate({"id": "a", "question": "Is it right?", **keys})
+
+
+def test_every_page_that_the_code_names_exists():
+    folders = ("requal", "cli", "flows", "tasks", "deployments", "data", "benchmarks")
+    files = [
+        path for folder in folders for path in (ROOT / folder).rglob("*") if path.suffix in (".py", ".yaml", ".j2")
+    ]
+    named = {page for path in files for page in re.findall(r"docs/[\w-]+\.md", path.read_text(encoding="utf-8"))}
+    assert "docs/traces.md" in named
+    assert named <= set(PAGES)
 
 
 @pytest.mark.parametrize(
