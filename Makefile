@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-quick docs lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model check-workflows bench probe-simulation score-simulation grant-simulation rate-simulation pin
+.PHONY: demo test test-quick docs lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model tune-model tune-study check-workflows bench probe-simulation score-simulation grant-simulation rate-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -75,6 +75,14 @@ check-model: $(READY)
 probe-model: check-model
 	BASE_URL=$(BASE_URL) $(BIN)/requal probe --project examples/nq301-live --judge over-openai
 
+tune-model: $(READY)
+	$(BIN)/python examples/nq301-live/prepare.py $(NQ301)
+	BASE_URL=$(BASE_URL) $(BIN)/requal tune --project examples/nq301-tune --judge small --with small
+
+# Not part of CI: it tunes each judge of two public data sets, on ten seeds of the split.
+tune-study: $(READY)
+	$(BIN)/python benchmarks/tuning_study.py $(dir $(NQ301))..
+
 # Not part of CI: it needs actionlint, which also runs shellcheck if that is on the path. conda-forge has both.
 check-workflows: $(READY)
 	actionlint -version
@@ -89,6 +97,7 @@ bench: $(READY)
 	$(BIN)/python benchmarks/labelling.py
 	$(BIN)/python benchmarks/traces.py
 	$(BIN)/python benchmarks/scoring.py
+	$(BIN)/python benchmarks/tuning.py
 
 probe-simulation: $(READY)
 	PROBE_TRIALS=160 $(BIN)/pytest -q -s tests/probes/test_chance.py

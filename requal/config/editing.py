@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 import sys
 from collections.abc import Mapping
@@ -50,8 +51,7 @@ def _with_entry(text: str, entry: Mapping[str, Any]) -> str:
         return (
             f"{text[:end]},{newline}{' ' * last.start_mark.column}{json.dumps(entry, ensure_ascii=False)}{text[end:]}"
         )
-    dash = text.rindex("-", 0, last.start_mark.index)
-    margin = " " * (dash - text.rfind("\n", 0, dash) - 1)
+    margin = re.findall(r"^( *)-\s", text[: last.start_mark.index], re.MULTILINE)[-1]
     line_end = text.find("\n", end - 1) + 1
     before, after = (text[:line_end], text[line_end:]) if line_end else (text + newline, "")
     return before + indent(entry_text(entry), margin).replace("\n", newline) + after
@@ -59,6 +59,8 @@ def _with_entry(text: str, entry: Mapping[str, Any]) -> str:
 
 def _end(node: Node) -> int:
     """Where its own text ends. The mark of a block lies further on, past the comments that lead to the next key."""
+    if node.start_mark.index == node.end_mark.index:  # A value that is left out is marked at what follows it.
+        return 0
     if isinstance(node, ScalarNode) or getattr(node, "flow_style", False):
         return int(node.end_mark.index)
     return max(

@@ -47,6 +47,8 @@ class Confirmation(Record):
     """The present judge against the best candidate, on the half that was held out."""
 
     candidate: str
+    config: dict[str, JsonValue] = {}
+    """The candidate's entry for requal.yaml, less a name, whether or not it is proposed."""
     before: Performance
     after: Performance
     saving: Measure

@@ -1,6 +1,6 @@
 """Candidates that need no new call: thresholds, and panels and cascades of the judges that are graded already."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations, combinations_with_replacement, permutations
@@ -35,14 +35,17 @@ def combined(
     for judge in scored:
         entry = copy_of(judge)
         for band in _bands(cases, objective, judge.name, CUTS_ALONE):
-            rule, answer = {"thresholds": _written(band)}, partial(_with_thresholds, judge, band)
+            rule, answer = (
+                {"thresholds": _written(band)},
+                partial(_with_thresholds, judge.name, entry.get("thresholds"), band),
+            )
             yield Candidate(entry | rule, f"{judge.name} {_told(band)}", answer, 1 + (band[0] < band[1]))
     if cases.scale.design == "claims":  # A panel decides claim by claim, and these verdicts are on whole items.
         return
     names = [judge.name for judge in judges]
     yield from _panels(names)
     for first, last in permutations(names, 2):
-        yield from (_cascade(first, last, stop_on) for stop_on in _endings(cases.scale))
+        yield from (_cascade(first, last, stop_on) for stop_on in _endings(cases, first))
     for judge in (judge for judge in scored if not isinstance(judge, ColumnJudge) or judge.score):
         for band in _bands(cases, objective, judge.name, CUTS_IN_CASCADE):
             if band[0] < band[1]:
@@ -85,10 +88,11 @@ def _banded(answers: Answers, band: ScoreBand, scale: Scale, among: Mask) -> Ans
     return replace(answers, outcome=np.where(among, by_score, answers.outcome))
 
 
-def _with_thresholds(judge: Judge, band: ScoreBand, cases: Cases) -> Answers:
+def _with_thresholds(judge: str, own: Mapping[str, float] | None, band: ScoreBand, cases: Cases) -> Answers:
     """The new thresholds replace the judge's own, so they also decide what those left to a person."""
-    answers, levels = cases.answers[judge.name], len(cases.scale.decisions)
-    between = (answers.outcome == levels) & np.isfinite(answers.score) & bool(judge.thresholds)
+    answers, levels = cases.answers[judge], len(cases.scale.decisions)
+    low, high = (own["fail_below"], own["pass_from"]) if own else (0, 0)
+    between = (answers.outcome == levels) & (answers.score >= low) & (answers.score < high)
     return _banded(answers, band, cases.scale, (answers.outcome < levels) | between)
 
 
@@ -123,10 +127,13 @@ def _ruling(scale: Scale, rule: str, said: tuple[int, ...]) -> int:
     return scale.outcomes.index(panel(members, scale, rule).verdict)
 
 
-def _endings(scale: Scale) -> list[tuple[str, ...] | None]:
+def _endings(cases: Cases, first: str) -> Iterator[tuple[str, ...] | None]:
     """The first judge's word is final on any decision, on a failure alone, or on a pass alone."""
-    failing = len(scale.failing)
-    return [None] if scale.design == "pairwise" else [None, scale.decisions[:failing], scale.decisions[failing:]]
+    decisions, failing = cases.scale.decisions, len(cases.scale.failing)
+    if (cases.answers[first].outcome >= len(decisions)).any():  # else that cascade is the first judge over again
+        yield None
+    if failing:
+        yield from (decisions[:failing], decisions[failing:])
 
 
 def _cascade(first: str, last: str, stop_on: tuple[str, ...] | None, band: ScoreBand | None = None) -> Candidate:

@@ -10,6 +10,7 @@ from requal.records.base import Measure
 from requal.records.tuning import Confirmation, Doubt, Performance
 from requal.stats.costs import ItemCosts, cost_saving
 from requal.tuning.cases import Answers, Cases
+from requal.tuning.entries import without_keys
 from requal.tuning.objective import Candidate, Objective
 
 
@@ -27,9 +28,10 @@ def confirm(objective: Objective, candidate: Candidate, searched: Cases, held_ou
     elif any(each is None or each.lower <= 0 for each in over_chance):
         doubt = "chance"
     else:
-        doubt = objective.broken_limit(searched + held_out, np.r_[candidate.answer(searched).outcome, answers.outcome])
+        doubt = objective.limits(searched + held_out)(np.r_[candidate.answer(searched).outcome, answers.outcome])
     return Confirmation(
         candidate=candidate.description,
+        config=without_keys(candidate.config),
         before=_performance(objective, held_out, present),
         after=_performance(objective, held_out, answers),
         saving=Measure.of(saving, len(held_out), "too few clusters are held out"),

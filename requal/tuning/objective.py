@@ -1,19 +1,17 @@
 """What makes one judge better than another: a lower expected cost, within the limits of the role that is wanted."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from requal.config.policy import ROLES, Role
 from requal.config.settings import Settings
-from requal.measures.rates import at_threshold
 from requal.records.tuning import Doubt
+from requal.scale import ERROR
 from requal.stats.costs import ItemCosts
 from requal.stats.rates import Rate
-from requal.stats.tally import Floats, Integers
+from requal.stats.tally import Floats, Integers, Mask
 from requal.tuning.cases import Answers, Cases
 
 MOST_FALSE_BLOCKS = 0.10
@@ -21,6 +19,7 @@ MOST_FALSE_BLOCKS = 0.10
 ROOM = 0.2
 """The one-sided level of the bound that must meet a limit in the search. The cheapest judge lies right at a limit,
 where it would break it on half of all other samples, and a grant needs its whole interval to be within it."""
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -69,42 +68,42 @@ class Objective:
                 price = float(answers.price.sum())
                 order = cost, math.inf if math.isnan(price) else price, float(answers.calls.sum()), candidate.parts
                 ranked.append((order, candidate))
+        broken_limit = self.limits(cases, with_room=True)
         for (cost, *_), candidate in sorted(ranked, key=lambda entry: entry[0]):
-            if not self.broken_limit(cases, (answers := candidate.answer(cases)).outcome, with_room=True):
+            if not broken_limit((answers := candidate.answer(cases)).outcome):
                 return Scored(candidate, answers, cost)
         return None
 
-    def broken_limit(self, cases: Cases, outcome: Integers, *, with_room: bool = False) -> Doubt | None:
-        """Only coverage is asked of a candidate where the present judge lacks it too."""
-        own, present = _rates(cases, outcome), _rates(cases, cases.answers[self.present].outcome)
-        undecided = [
-            None if (least := self.limit(name)) is None else 1 - least for name in ("coverage", "failures_decided")
-        ]
-        ceilings: dict[Doubt, float | None] = {
-            "coverage": undecided[0],
-            "false_block": MOST_FALSE_BLOCKS,
-            "errors": self.limit("errors"),
-            "failures_decided": undecided[1],
-        }
-        for name, most in ceilings.items():
-            rate, usual = own.get(name), present.get(name)
-            if most is None or rate is None:
-                continue
-            allowed = usual.value if usual and (name != "coverage" or usual.value <= most) else 0
-            if rate.value > allowed + 1e-9 and (rate.upper(ROOM) if with_room else rate.value) > most + 1e-9:
-                return name
-        return None
+    def limits(self, cases: Cases, *, with_room: bool = False) -> Callable[[Integers], Doubt | None]:
+        """A function that names the limit which these outcomes break, if any.
+
+        To do no worse than the present judge is enough, except where that lacks the role's coverage.
+        """
+        least = {name: self.limit(name) or 0 for name in ("coverage", "failures_decided")}
+        most = {name: 1 - share for name, share in least.items()} | {"false_block": MOST_FALSE_BLOCKS}
+        most["errors"] = 1 if (errors := self.limit("errors")) is None else errors
+        usual = {name: rate.value for name, rate in _unwanted(cases, cases.answers[self.present].outcome)}
+        if usual["coverage"] > most["coverage"]:
+            del usual["coverage"]
+
+        def broken(outcome: Integers) -> Doubt | None:
+            for name, rate in _unwanted(cases, outcome):
+                is_worse = rate.value > usual.get(name, 0) + _ROUNDING
+                if is_worse and (rate.upper(ROOM) if with_room else rate.value) > most[name] + _ROUNDING:
+                    return name
+            return None
+
+        return broken
 
 
-def _rates(cases: Cases, outcome: Integers) -> dict[Doubt, Rate | None]:
-    """Each as a share of what is unwanted, so that every limit is a ceiling."""
-    tally, levels = cases.tally(outcome), len(cases.scale.decisions)
-    undecided, everything = outcome >= levels, np.ones(len(cases), dtype=bool)
-    rates: dict[Doubt, Rate | None] = {
-        "coverage": tally.rate(undecided, everything),
-        "errors": tally.rate(outcome > levels, everything),
+def _unwanted(cases: Cases, outcome: Integers) -> Iterator[tuple[Doubt, Rate]]:
+    """For each limit, the share that it keeps down, where there is one."""
+    tally, scale = cases.tally(outcome), cases.scale
+    undecided, everything = outcome >= len(scale.decisions), tally.everything
+    shares: dict[Doubt, tuple[Mask, Mask]] = {
+        "coverage": (undecided, everything),
+        "false_block": (outcome < len(scale.failing), ~cases.failure & ~undecided),
+        "errors": (outcome == scale.outcomes.index(ERROR), everything),
+        "failures_decided": (undecided, cases.failure),
     }
-    if cases.scale.design != "pairwise":
-        rates["false_block"] = tally.rate(at_threshold(tally, cases.scale).verdict == 0, ~cases.failure & ~undecided)
-        rates["failures_decided"] = tally.rate(undecided, cases.failure)
-    return rates
+    return ((name, rate) for name, cells in shares.items() if (rate := tally.rate(*cells)))

@@ -9,6 +9,7 @@ from contextlib import suppress
 import numpy as np
 
 from requal.config.judges import ModelJudge
+from requal.config.rubric import Criterion
 from requal.content import Content
 from requal.errors import Interrupted, quoted
 from requal.hashing import digest
@@ -77,11 +78,11 @@ class Writer:
                 if not (reply.fault or "").startswith(TOO_LONG):
                     break
         if reply.fault == CUT_OFF:  # The lines before the last are whole.
-            return rules_in(reply.text.rpartition("\n")[0], cases)
+            return rules_in(reply.text.rpartition("\n")[0], cases.criterion)
         if reply.fault and not reply.lasting:
             fix = 'Tune again, or name another judge with "--with".'
             raise Interrupted(f"{quoted(self._judge.name)} could not write guidance.\n{fix}", f"{reply.fault}.")
-        return [] if reply.fault else rules_in(reply.text, cases)
+        return [] if reply.fault else rules_in(reply.text, cases.criterion)
 
     def _prompt(
         self, cases: Cases, answers: Answers, standing: Sequence[str], failed: Sequence[str], most: int
@@ -117,10 +118,10 @@ class Writer:
         return Packet.of(job.content, criterion, order=order), order == "BA"
 
 
-def rules_in(reply: str, cases: Cases) -> list[str]:
+def rules_in(reply: str, criterion: Criterion) -> list[str]:
     """Models also answer in JSON, in a fenced block, or with a paragraph."""
     try:
-        text = without_reasoning(reply, Graded(Packet.of(Content(), cases.criterion)))
+        text = without_reasoning(reply, Graded(Packet.of(Content(), criterion)))
     except Unreadable:
         return []
     text = fenced[1] if (fenced := re.search(r"```\w*\n(.*?)```", text, re.DOTALL)) else text
