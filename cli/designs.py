@@ -21,7 +21,7 @@ def design_lines(audit: Audit, answer: JudgeSummary, *, outlooks: bool, details:
         measures = f"quadratic kappa {quadratic}, Krippendorff's alpha {alpha}, Spearman {spearman}"
         yield f"How closely its ratings follow the labels, where 1 is perfect: {measures}."
     for orders in own(audit.orders):
-        yield f"Right on {_count(orders.shown_ab)} shown AB, and {_count(orders.shown_ba)} shown BA."
+        yield f"It is right on {_count(orders.shown_ab)} as given, and {_count(orders.shown_ba)} with A and B swapped."
     for claims in own(audit.claims):
         rates = f"{percent(claims.false_pass.value)} of the false and fails {percent(claims.false_block.value)}"
         yield f"Of {counted(claims.labelled, 'claim')}, it passes {rates} of the true."

@@ -10,6 +10,7 @@ from requal.records.figures import Ranking, RankingCheck, ReversedPair, SystemRa
 from requal.slices import BLANK
 from requal.stats.ranking import TaskScores, kendall_tau, separation, signs
 from requal.stats.tally import Floats
+from requal.wording import counted
 
 LISTED_PAIRS = 100
 
@@ -65,4 +66,5 @@ def _requirement(names: list[str], by_labels: Floats, judge_order: Floats, by_ju
         return RankingCheck(
             status="undecided", reason=f"it does not rank {names[a]} above {names[b]}, as the labels do"
         )
-    return RankingCheck(status="met", reason=f"it orders all {ahead.sum()} pairs of systems that the labels separate")
+    pairs = counted(int(ahead.sum()), "pair")
+    return RankingCheck(status="met", reason=f"the labels separate {pairs} of systems, and it reverses none")

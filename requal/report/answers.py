@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from requal.config.policy import ROLES, Role
 from requal.records.audit import Audit, JudgeSummary, Remark, RunAudit
@@ -34,7 +35,7 @@ _ITEM_KINDS: dict[str, links.KindFilter | None] = {
 _MEASURES = ("labels", "false_pass", "false_block", "agreement", "coverage", "kappa")
 _PROBE_TALLY = {
     "flagged": "found a fault",
-    "within_threshold": "found none",
+    "within_threshold": "found no fault",
     "skipped": "did not apply",
 }
 
@@ -75,8 +76,14 @@ def answer_for(audit: Audit, parts: Sequence[Result]) -> JudgeSummary:
         *_slice_remarks(audit, answer, slices),
         *_probe_remarks(audit, pooled, {remark.topic for remark in evidence}),
     ]
-    answer.details = [" ".join(filter(None, (remark.text, remark.remedy))) for remark in answer.remarks]
+    answer.details = [" ".join(filter(None, (remark.text, remedy))) for remark, remedy in with_remedies(answer.remarks)]
     return answer
+
+
+def with_remedies(remarks: Sequence[Remark]) -> Iterator[tuple[Remark, str | None]]:
+    """Each with its remedy, which is told once where neighbours share it."""
+    for remark, following in zip_longest(remarks, remarks[1:]):
+        yield remark, None if following and following.remedy == remark.remedy else remark.remedy
 
 
 def unmet(result: Result) -> list[Requirement]:
@@ -112,7 +119,8 @@ def items_link(result: Result, requirement: Requirement) -> links.Link | None:
     kind = None if result.design == "pairwise" and _ITEM_KINDS[name] == "false_pass" else _ITEM_KINDS[name]
     kinds = ("abstained", "error") if kind == "undecided" else (kind,)
     counts = [count.items for name, count in result.differing.items() if kind is None or name in kinds]
-    return links.disagreements(result.judge, result.criterion, kind, requirement.slice) if any(counts) else None
+    has_items = any(counts) or "differing" not in result.model_fields_set  # An older requal did not count them.
+    return links.disagreements(result.judge, result.criterion, kind, requirement.slice) if has_items else None
 
 
 def _figures(pooled: Result) -> str:

@@ -13,7 +13,7 @@ from requal.files import write_text
 from requal.pages import content_policy
 from requal.records.audit import Audit, RunAudit
 from requal.report import cells, limit_marks, links, outline, plots, probe_notes, summary, terms
-from requal.report.answers import USES, items_link, role_name
+from requal.report.answers import USES, items_link, role_name, with_remedies
 from requal.report.choosing import price_line
 from requal.report.failure_rates import product_rates
 from requal.report.listing import Listing
@@ -74,6 +74,7 @@ def _environment(characters: int) -> Environment:
         "slice_name": slice_name,
         "standing": summary.standing,
         "step": _step,
+        "with_remedies": with_remedies,
         "words": role_name,
     }
     environment.globals |= {"ROLES": ROLES, "USES": USES, "items_link": items_link, "percent": percent}

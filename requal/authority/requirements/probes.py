@@ -6,7 +6,7 @@ from requal.authority.requirements.grounds import Grounds, finding
 from requal.config.probes import MAX_DISSENT
 from requal.records.decisions import ProbeResult, Requirement
 from requal.records.figures import RequirementStatus
-from requal.wording import as_clause, command_line, percent
+from requal.wording import as_clause, percent
 
 
 def can_be_probed(grounds: Grounds) -> Iterator[Requirement]:
@@ -24,7 +24,7 @@ def steady(grounds: Grounds) -> Iterator[Requirement]:
     dissent = context.sentinel_noise if opted_out else drift.details.get("dissent") if drift else None
     if dissent is None:
         reason = f"its steadiness is not measured: {drift.reason if drift else 'it has not been asked twice'}"
-        yield finding("undecided", reason, remedy=_remedy(grounds, "drift"))
+        yield finding("undecided", reason, remedy=_remedy(drift))
         return
     reason = f"{percent(dissent)} of repeated calls differ from their item's majority (limit {percent(MAX_DISSENT)})"
     if dissent > MAX_DISSENT:
@@ -40,33 +40,33 @@ def required_probes(grounds: Grounds) -> Iterator[Requirement]:
         result = _result(grounds, name)
         if result is None:
             reason = f"the {name} test has not run"
-            yield finding("undecided", reason, name=f"{name}_probe", remedy=_remedy(grounds, name))
+            yield finding("undecided", reason, name=f"{name}_probe", remedy=_remedy(result))
         elif result.pending:
-            yield _from_probe(grounds, result, "undecided")
+            yield _from_probe(result, "undecided")
         elif result.limits or result.outcome == "skipped":
-            yield _from_probe(grounds, result, "failed")
+            yield _from_probe(result, "failed")
         else:
-            yield _from_probe(
-                grounds, result, "met" if result.outcome in ("within_threshold", "flagged") else "undecided"
-            )
+            yield _from_probe(result, "met" if result.outcome in ("within_threshold", "flagged") else "undecided")
 
 
 def none_limiting(grounds: Grounds) -> Iterator[Requirement]:
     for probe in grounds.context.probes:
         if probe.limits or probe.pending or probe.outcome in ("errored", "void"):
-            yield _from_probe(grounds, probe, "failed" if probe.limits else "undecided")
+            yield _from_probe(probe, "failed" if probe.limits else "undecided")
 
 
 def _result(grounds: Grounds, name: str) -> ProbeResult | None:
     return next((probe for probe in grounds.context.probes if probe.probe == name), None)
 
 
-def _from_probe(grounds: Grounds, result: ProbeResult, status: RequirementStatus) -> Requirement:
-    remedy = None if status == "met" else _remedy(grounds, result.probe)
+def _from_probe(result: ProbeResult, status: RequirementStatus) -> Requirement:
+    remedy = None if status == "met" else _remedy(result)
     return finding(status, result.finding, name=f"{result.probe}_probe", remedy=remedy)
 
 
-def _remedy(grounds: Grounds, name: str) -> str:
-    if (result := _result(grounds, name)) and result.remedy:
-        return as_clause(result.remedy)
-    return f"run {command_line('probe', judge=grounds.figures.judge, probe=name)}"
+def _remedy(result: ProbeResult | None) -> str:
+    return (
+        as_clause(result.remedy)
+        if result and result.remedy
+        else 'run the tests for bias with "requal probe --judge NAME"'
+    )
