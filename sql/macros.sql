@@ -33,9 +33,13 @@ create macro recorded_verdict(verdict, order_shown, probability) as
     end;
 
 -- A text without letter case, spacing or closing punctuation. Upper case comes first to join ı with i and ς with σ.
+-- The pattern is slow for each match, so the common spaces go before it.
 create macro plain(text) as
     regexp_replace(
-        regexp_replace(replace(lower(upper(nfc_normalize(text))), 'ß', 'ss'), '[\s\pZ\p{Cc}\p{Cf}\x{307}]+', '', 'g'),
+        regexp_replace(
+            replace(replace(lower(upper(nfc_normalize(text))), 'ß', 'ss'), ' ', ''),
+            '[\s\pZ\p{Cc}\p{Cf}\x{307}]+', '', 'g'
+        ),
         '\pP+$', ''
     );
 

@@ -5,8 +5,13 @@ Two kinds cannot be built that way, and must be there already:
 
 - a query that takes parameters: `build` it, or `load` the rows that it once wrote;
 - an input, declared under sql/inputs/: `supply` it from Python, `load` it, or `fill` it from a query.
+
+A statement costs milliseconds however few its rows, so one is not run again while its values and all that it reads
+are as they were. No query may therefore read the clock, draw at random or open a file.
 """
 
+import hashlib
+import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -21,6 +26,7 @@ from requal.files import atomic, write_failed
 from requal.store.queries import Query, query, query_named
 
 Rows: TypeAlias = Iterable[Mapping[str, object]] | pa.Table
+MOST_ROWS_REMEMBERED = 200
 
 
 class Database:
@@ -38,6 +44,9 @@ class Database:
         self._changed_at: dict[str, int] = {}
         self._kinds: dict[str, str] = {}
         self._kept_current: dict[str, Query] = {}
+        self._made_from: dict[str, bytes] = {}
+        self._last_rows: dict[str, tuple[bytes, bytes]] = {}
+        """By query: its fingerprint then, and its rows, pickled because callers change what they get."""
 
     def __enter__(self) -> Self:
         return self
@@ -48,8 +57,7 @@ class Database:
 
     def statement(self, path: str) -> str:
         """The query's text, once all that it reads is in place."""
-        for name in query(path).reads:
-            self._bring_up_to_date(name)
+        self._prepare(query(path))
         return query(path).text
 
     def table(self, path: str, /, **params: object) -> pa.Table:
@@ -59,9 +67,15 @@ class Database:
         return self.connection.execute(self.statement(path), params).fetchnumpy()
 
     def rows(self, path: str, /, **params: object) -> list[dict[str, Any]]:
-        result = self.connection.execute(self.statement(path), params)
+        asked = _fingerprint(params, self._prepare(query(path)))
+        if (last := self._last_rows.get(path)) and last[0] == asked:
+            return list(pickle.loads(last[1]))
+        result = self.connection.execute(query(path).text, params)
         names = [column[0] for column in result.description]
-        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+        rows = [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+        if len(rows) <= MOST_ROWS_REMEMBERED:
+            self._last_rows[path] = asked, pickle.dumps(rows)
+        return rows
 
     def first(self, path: str, /, **params: object) -> dict[str, Any]:
         """The first row, or an empty dict."""
@@ -92,7 +106,7 @@ class Database:
         if name != source.name and source.name not in query_named(name).fillers:
             raise ValueError(f"The file of {name} does not say that it is filled from {source.name}.")
         kind = "table" if params or source.is_table else "view"
-        self._create(kind, name, self.statement(path), params)
+        self._create(kind, name, source.text, params, self._prepare(source))
         if kind == "view":
             self._kept_current[name] = source
         return name
@@ -100,6 +114,7 @@ class Database:
     def extend(self, name: str, path: str, /, **params: object) -> None:
         self.connection.execute(f"insert into {name}\n{self.statement(path)}", params)
         self._changed_at[name] = next(self._clock)
+        self._made_from.pop(name, None)
 
     def supply(self, name: str, rows: Rows, types: Mapping[str, str] | None = None) -> str:
         """Make a relation from Python's rows. Without `types`, its file under sql/inputs/ gives them."""
@@ -120,8 +135,9 @@ class Database:
         return name
 
     def attach(self, name: str, statement: str) -> None:
-        """Make the view of a fact table."""
+        """Make the view of a fact table, whose rows have changed even if the statement has not."""
         self._create("view", name, statement, {})
+        self._changed_at[name] = next(self._clock)
 
     def drop(self, *names: str) -> None:
         """Free the memory that these relations hold."""
@@ -132,6 +148,11 @@ class Database:
                 self.connection.execute(f"drop {kind} {name}")
             self._changed_at.pop(name, None)
             self._kept_current.pop(name, None)
+            self._made_from.pop(name, None)
+
+    def _prepare(self, source: Query) -> int:
+        """Put all that the query reads in place. Returns when any of it last changed."""
+        return max(map(self._bring_up_to_date, source.reads), default=0)
 
     def _bring_up_to_date(self, name: str) -> int:
         """Returns when the relation's rows last changed."""
@@ -144,15 +165,19 @@ class Database:
         if name not in self._kept_current:
             return self._changed_at[name]
         source = self._kept_current[name]
-        newest = max(map(self._bring_up_to_date, source.reads), default=0)
+        newest = self._prepare(source)
         if self._kinds[name] == "table" and newest > self._changed_at[name]:
             self.build(source.path)
             self._kept_current[name] = source
         return max(newest, self._changed_at[name])
 
-    def _create(self, kind: str, name: str, statement: str, params: object) -> None:
-        with self._replacing(kind, name):
-            self.connection.execute(f"create or replace {kind} {name} as\n{statement}", params)
+    def _create(self, kind: str, name: str, statement: str, params: object, read_as_of: int = 0) -> None:
+        made_from = _fingerprint(kind, statement, params, read_as_of)
+        if self._made_from.get(name) != made_from:
+            with self._replacing(kind, name):
+                self.connection.execute(f"create or replace {kind} {name} as\n{statement}", params)
+            self._made_from[name] = made_from
+        self._kept_current.pop(name, None)
 
     @contextmanager
     def _replacing(self, kind: str, name: str) -> Iterator[None]:
@@ -160,7 +185,13 @@ class Database:
             self.drop(name)
         yield
         self._kept_current.pop(name, None)
+        self._made_from.pop(name, None)
         self._kinds[name], self._changed_at[name] = kind, next(self._clock)
+
+
+def _fingerprint(*values: object) -> bytes:
+    """Unlike JSON or `==`, a pickle keeps values of different types apart."""
+    return hashlib.sha256(pickle.dumps(values)).digest()
 
 
 def _literal(path: Path) -> str:

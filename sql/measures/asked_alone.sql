@@ -21,5 +21,7 @@ from current_judgments as latest
 inner join case_rows using (revision, criterion)
 left join prices using (judge)
 where list_contains($judges::varchar[], latest.judge) and latest.criterion = $criterion
+    -- DuckDB skips other judges' rows by a range, and not by a list.
+    and latest.judge between list_min($judges::varchar[]) and list_max($judges::varchar[])
     and latest.trial = 0 and case_rows.label <> 'abstain' and latest.error_cause is distinct from 'transport'
     and (latest.claim is not null or not list_contains($by_claim::varchar[], latest.judge))

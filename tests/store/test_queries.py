@@ -1,6 +1,8 @@
 """Every file under sql/ binds, reads what it is parsed to read, and is used."""
 
+import json
 import re
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -41,6 +43,52 @@ def test_a_file_binds_given_only_what_it_is_parsed_to_read(db, name):
     db.drop(*query_paths())
     made(db, name)
     assert db.connection.table(name).columns
+
+
+def nodes(tree):
+    if isinstance(tree, dict):
+        yield tree
+    if isinstance(tree, dict | list):
+        for branch in tree.values() if isinstance(tree, dict) else tree:
+            yield from nodes(branch)
+
+
+def test_a_file_depends_on_nothing_but_its_values_and_what_it_is_parsed_to_read(db):
+    """Or an answer that was remembered could be out of date. DuckDB's own parser is the judge."""
+    changing = "select function_name from duckdb_functions() group by all having bool_and(stability <> 'CONSISTENT')"
+    barred = {name for (name,) in db.connection.execute(changing).fetchall()} | {"read_parquet", "read_csv", "glob"}
+    assert {"now", "random", "uuid"} <= barred
+    for source in (source for source in map(query_named, query_paths()) if not source.is_input):
+        (parsed,) = db.connection.execute("select json_serialize_sql(?)", [source.text]).fetchone()
+        tree = list(nodes(json.loads(parsed)["statements"]))
+        steps = {step["key"] for node in tree if "cte_map" in node for step in node["cte_map"]["map"]}
+        named = {node["table_name"] for node in tree if node.get("type") == "BASE_TABLE"}
+        assert named - steps == set(source.reads), source.path
+        assert not barred & {node.get("function_name") for node in tree}, source.path
+        assert not re.search(r"\bcurrent_(date|time)|\blocaltime|using sample|tablesample", source.text), source.path
+
+
+def test_a_remembered_answer_follows_every_change_to_what_it_reads(tmp_path):
+    def runs():
+        return [row["run"] for row in db.rows("ledger/runs_named")]
+
+    store, now = Store(tmp_path), datetime(2030, 1, 1)
+    with store.locked(), store.connect() as db:
+        for count in (1, 2, 3):
+            store.append(db, FACTS["ledger"], [{"run": str(count)}], now)
+            db.rows("ledger/runs_named")[0]["run"] = "changed by its caller"
+            assert sorted(runs()) == sorted(runs()) == ["1", "2", "3"][:count]
+
+
+def test_a_relation_that_was_extended_or_dropped_is_made_again():
+    def systems():
+        return sorted(row["system"] for row in db.rows("items/systems"))
+
+    with Database() as db:
+        for undo in (lambda: db.extend("population", "items/systems"), lambda: db.drop("population"), lambda: None):
+            db.supply("population", [{"system": "a"}], {"system": "varchar"})
+            assert systems() == ["a"] and len(db.connection.table("population")) == 1
+            undo()
 
 
 def test_files_have_names_of_their_own_and_each_is_used():
