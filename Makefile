@@ -4,13 +4,20 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-quick docs lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model tune-model tune-study check-workflows bench probe-simulation score-simulation grant-simulation rate-simulation pin
+.PHONY: demo test precompile test-quick docs lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model tune-model tune-study check-workflows bench probe-simulation score-simulation grant-simulation rate-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
 
+# DuckDB plans small queries about a tenth faster under jemalloc, so it is used where it is installed.
+# The third worker fills the time that the others spend waiting for schedules, servers and browsers.
+JEMALLOC := $(firstword $(wildcard /usr/lib/*/libjemalloc.so.2))
 test: $(READY)
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -q
+	$(if $(JEMALLOC),LD_PRELOAD=$(JEMALLOC)) $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -q
+
+# In a new environment, each worker would otherwise compile these for itself, all at the same time.
+precompile: $(READY)
+	$(BIN)/python -c 'import aiohttp.web, distributed, great_expectations, prefect.server.api.server, requal.flows.launch'
 
 # The statistics, readers, prompts and parsers: no Prefect server, and under a minute on two cores.
 QUICK := tests/measuring tests/readers tests/test_config.py tests/pipeline/test_contracts.py \

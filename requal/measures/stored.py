@@ -77,6 +77,7 @@ def _picked_by(space: Workspace) -> dict[str, tuple[float, str]]:
     weights = sorted(
         (row["pass_weight"], name, row["criterion"])
         for name in recorded
+        if space.db.rows("measures/unsampled")
         for row in space.db.rows("measures/pass_weights", judge=name)
     )
     return {criterion: (weight, name) for weight, name, criterion in weights}

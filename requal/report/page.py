@@ -15,6 +15,7 @@ from requal.records.audit import Audit, RunAudit
 from requal.report import cells, limit_marks, links, outline, plots, probe_notes, summary, terms
 from requal.report.answers import USES, items_link, role_name, with_remedies
 from requal.report.choosing import price_line
+from requal.report.compiled import compiled_templates
 from requal.report.failure_rates import product_rates
 from requal.report.listing import Listing
 from requal.report.outline import Outline, Room
@@ -57,6 +58,7 @@ def _environment(characters: int) -> Environment:
     """Whatever a template prints is escaped, and cut to `characters`."""
     environment = Environment(
         loader=PackageLoader("requal.report"),
+        bytecode_cache=compiled_templates(characters),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

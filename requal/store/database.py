@@ -27,6 +27,12 @@ from requal.store.queries import Query, query, query_named
 
 Rows: TypeAlias = Iterable[Mapping[str, object]] | pa.Table
 MOST_ROWS_REMEMBERED = 200
+SMALL_BYTES = 256_000
+"""Up to this size, a query spends longer on opening files and on handing work to threads than on its rows.
+
+So such Parquet files are read into memory, and the database keeps to one thread until it is given more.
+"""
+_ONE_THREAD = {"threads": 1, "async_threads": 0}
 
 
 class Database:
@@ -35,11 +41,12 @@ class Database:
     def __init__(self) -> None:
         self._spill = tempfile.TemporaryDirectory(prefix="requal-")
         self.connection = duckdb.connect(
-            config={"temp_directory": self._spill.name, "autoinstall_known_extensions": False}
+            config={"temp_directory": self._spill.name, "autoinstall_known_extensions": False, **_ONE_THREAD}
         )
         # Tables hold UTC without a zone, and DuckDB reads such times in this one when it compares them with now().
         self.connection.execute("set enable_progress_bar = false; set timezone = 'UTC'")
         self.connection.execute(query("macros").text)
+        self._may_add_threads = True
         self._clock = count(1)
         self._changed_at: dict[str, int] = {}
         self._kinds: dict[str, str] = {}
@@ -54,6 +61,10 @@ class Database:
     def __exit__(self, *_: object) -> None:
         self.connection.close()
         self._spill.cleanup()
+
+    def keep_to_one_thread(self) -> None:
+        self._may_add_threads = False
+        self.connection.execute("set threads = 1")
 
     def statement(self, path: str) -> str:
         """The query's text, once all that it reads is in place."""
@@ -119,25 +130,39 @@ class Database:
     def supply(self, name: str, rows: Rows, types: Mapping[str, str] | None = None) -> str:
         """Make a relation from Python's rows. Without `types`, its file under sql/inputs/ gives them."""
         if isinstance(rows, pa.Table):
+            if rows.nbytes > SMALL_BYTES:
+                self._add_threads()
             with self._replacing("arrow", name):
                 self.connection.register(name, rows)
             return name
         # They go as parameters, since Arrow would import pandas for them.
         rows, types = list(rows), types or query_named(name).columns
-        columns = ", ".join(f'unnest(?::{kind}[]) as "{column}"' for column, kind in types.items())
-        self._create("table", name, f"select {columns}", [[row.get(column) for row in rows] for column in types])
+        cells = {column: [row.get(column) for row in rows] for column in types}
+        # Each cell is slow to pass, and many columns are blank.
+        given = {column: values for column, values in cells.items() if values.count(None) < len(rows)} or cells
+        columns = ", ".join(
+            f'unnest(?::{kind}[]) as "{column}"' if column in given else f'null::{kind} as "{column}"'
+            for column, kind in types.items()
+        )
+        self._create("table", name, f"select {columns}", list(given.values()))
         return name
 
     def load(self, name: str, files: Sequence[Path]) -> str:
         """Make a relation from Parquet files."""
-        with self._replacing("view", name):
-            self.connection.read_parquet([_literal(file) for file in files], union_by_name=True).create_view(name)
+        paths = [_literal(file) for file in files]
+        if sum(file.stat().st_size for file in files) > SMALL_BYTES:
+            self._add_threads()
+            with self._replacing("view", name):
+                self.connection.read_parquet(paths, union_by_name=True).create_view(name)
+        else:
+            contents = [file.read_bytes() for file in files]
+            self._create("table", name, "from read_parquet(?, union_by_name = true)", [paths], contents)
         return name
 
-    def attach(self, name: str, statement: str) -> None:
-        """Make the view of a fact table, whose rows have changed even if the statement has not."""
-        self._create("view", name, statement, {})
-        self._changed_at[name] = next(self._clock)
+    def attach(self, name: str, statement: str, parts: str | None) -> None:
+        """Define a fact table, from the relation that its `parts` were loaded as, if it has any."""
+        kind = "table" if parts and self._kinds[parts] == "table" else "view"
+        self._create(kind, name, statement, {}, parts and self._changed_at[parts])
 
     def drop(self, *names: str) -> None:
         """Free the memory that these relations hold."""
@@ -149,6 +174,11 @@ class Database:
             self._changed_at.pop(name, None)
             self._kept_current.pop(name, None)
             self._made_from.pop(name, None)
+
+    def _add_threads(self) -> None:
+        if self._may_add_threads:
+            self.connection.execute("; ".join(f"reset {setting}" for setting in _ONE_THREAD))
+            self._may_add_threads = False
 
     def _prepare(self, source: Query) -> int:
         """Put all that the query reads in place. Returns when any of it last changed."""
@@ -171,8 +201,9 @@ class Database:
             self._kept_current[name] = source
         return max(newest, self._changed_at[name])
 
-    def _create(self, kind: str, name: str, statement: str, params: object, read_as_of: int = 0) -> None:
-        made_from = _fingerprint(kind, statement, params, read_as_of)
+    def _create(self, kind: str, name: str, statement: str, params: object, read: object = None) -> None:
+        """`read` is whatever changes when the rows that the statement reads do."""
+        made_from = _fingerprint(kind, statement, params, read)
         if self._made_from.get(name) != made_from:
             with self._replacing(kind, name):
                 self.connection.execute(f"create or replace {kind} {name} as\n{statement}", params)

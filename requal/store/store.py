@@ -176,11 +176,11 @@ class Store:
         parts, attached = self.parts(table), self._attached.setdefault(db, {})
         if attached.get(table.name) == parts:  # A part never changes, and making a view reads each one's footer.
             return
-        given, source = {}, "(select 1) where false"
+        given, source = {}, None
         if parts:
             source = db.load(f"{table.name}_parts", self._merged(table, parts).files())
             given = {name: f'"{name}"' for name in db.connection.table(source).columns}
-        db.attach(table.name, f"select {_typed(table, given)} from {source}")
+        db.attach(table.name, f"select {_typed(table, given)} from {source or '(select 1) where false'}", source)
         attached[table.name] = parts
 
     def _merged(self, table: Table, parts: list[Path]) -> MergedParts:

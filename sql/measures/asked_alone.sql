@@ -6,8 +6,8 @@ with prices as (
 )
 
 select
-    latest.judge, latest.criterion, case_rows.case_id, coalesce(latest.claim, '') as claim,
-    hash(case_rows.cluster) as cluster, case_rows.weight, case_rows.high_risk,
+    latest.judge, latest.criterion, case_labels.case_id, coalesce(latest.claim, '') as claim,
+    hash(case_labels.cluster) as cluster, case_labels.weight, case_labels.high_risk,
     latest.stopped_at, latest.stop_reason, latest.calls, latest.citations, latest.invented_citations,
     case
         when latest.calls = 0 then 0
@@ -18,10 +18,10 @@ select
         )
     end as cost
 from current_judgments as latest
-inner join case_rows using (revision, criterion)
+inner join case_labels using (revision, criterion)
 left join prices using (judge)
 where list_contains($judges::varchar[], latest.judge) and latest.criterion = $criterion
     -- DuckDB skips other judges' rows by a range, and not by a list.
     and latest.judge between list_min($judges::varchar[]) and list_max($judges::varchar[])
-    and latest.trial = 0 and case_rows.label <> 'abstain' and latest.error_cause is distinct from 'transport'
+    and latest.trial = 0 and case_labels.label <> 'abstain' and latest.error_cause is distinct from 'transport'
     and (latest.claim is not null or not list_contains($by_claim::varchar[], latest.judge))

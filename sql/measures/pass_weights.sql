@@ -1,14 +1,9 @@
 -- Grain: one row per criterion whose labels were not all sampled, and hold fewer of one recorded judge's passes than
 -- chance allows (by three standard errors). `pass_weight` would give those passes their share among all the cases.
 -- A segment that has no label is left out, as the labels do not claim to speak for it.
-with unsampled as (
-    select criterion from case_rows group by criterion
-    having bool_or(label is not null and not sampled) and bool_or(label is null and doubt is null)
-),
-
-decided as (
+with decided as (
     select criterion, slice_values, system, weight, label is not null as is_labelled, outcomes.passes
-    from case_rows
+    from case_labels
     semi join unsampled using (criterion)
     inner join current_judgments using (revision, criterion)
     inner join outcomes using (criterion)

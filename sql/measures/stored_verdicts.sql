@@ -1,10 +1,10 @@
 -- Grain: one row per labelled, rated, doubtful or excluded case and trial, for one judge.
 -- A case that it has not graded is its error, never a gap. Only a case that it was never meant to grade is left out.
 with owed as (
-    select case_rows.case_id, case_rows.revision, versions.criterion, versions.judge
-    from case_rows
+    select case_labels.case_id, case_labels.revision, versions.criterion, versions.judge
+    from case_labels
     inner join versions using (criterion)
-    where (case_rows.label <> 'abstain' or case_rows.mean_level is not null or case_rows.doubt is not null)
+    where (case_labels.label <> 'abstain' or case_labels.mean_level is not null or case_labels.doubt is not null)
         and versions.judge = $judge
 ),
 

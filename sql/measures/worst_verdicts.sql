@@ -2,7 +2,7 @@
 -- name: the worst of those answers. A former item has a row even if it was answered once.
 -- A blank, or a call that failed, is no answer once another has followed it. Nor is a reading that requal has corrected.
 with wanted as (
-    select revision, criterion, label, false as is_former from case_rows where label <> 'abstain' or doubt is not null
+    select revision, criterion, label, false as is_former from case_labels where label <> 'abstain' or doubt is not null
     union all
     select revision, criterion, label, true from former_labels
 ),

@@ -63,7 +63,8 @@ def test_a_team_labels_in_chromium_and_stops_once_the_judge_has_failed(tmp_path,
         with open_page(server.organiser, browser, viewport=PHONE) as visit:
             page = visit.page
             expect(page.locator("#labellers")).to_contain_text("<i>ben</i>here26", timeout=20_000)
-            expect(page.locator("#agreement")).to_contain_text("(100%)")
+            # It comes from the survey of the store, which rests for longer the busier the machine is.
+            expect(page.locator("#agreement")).to_contain_text("(100%)", timeout=90_000)
             expect(page.locator("#pace")).to_contain_text("an hour")
             page.click("#run")
             expect(page.locator("#run")).to_be_disabled()

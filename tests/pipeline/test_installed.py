@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import site
 import subprocess
 import sys
 from pathlib import Path
@@ -45,7 +44,7 @@ def install(folder, requirement):
     run(*UV, "venv", "--python", sys.executable, folder)
     run(*UV, "pip", "install", "--python", folder / "bin" / "python", "--no-deps", requirement)
     (packages,) = folder.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(site.getsitepackages()[0])
+    (packages / "borrowed.pth").write_text(str(Path(pytest.__file__).parents[1]))
     return packages
 
 

@@ -18,7 +18,7 @@ from requal.flows.server import prefect_server
 from requal.store.tables import FACTS
 from support.mailbox import mailbox
 from support.monitoring import NO_PROBES, START, edit
-from support.projects import command, make_project, stored, sums
+from support.projects import as_if_large, command, make_project, stored, sums
 from support.provider import Provider, Status
 
 URL = "http://127.0.0.1:4200/api"
@@ -33,7 +33,7 @@ def requal_in(folder, *words, **variables):
     return subprocess.run([REQUAL, *words], cwd=folder, env=environment | variables, capture_output=True, text=True)
 
 
-def test_a_flow_run_stores_the_same_tables_as_a_run_in_one_process(tmp_path, prefect_environment):
+def test_a_flow_run_and_a_large_one_store_the_same_tables_as_a_small_run(tmp_path, prefect_environment):
     from prefect.client.orchestration import SyncPrefectClient
     from prefect.client.schemas.filters import ArtifactFilter, FlowRunFilter
 
@@ -59,6 +59,8 @@ def test_a_flow_run_stores_the_same_tables_as_a_run_in_one_process(tmp_path, pre
     with SyncPrefectClient(prefect_environment["PREFECT_API_URL"]) as client:
         summaries = ArtifactFilter(key={"any_": ["requal-both-summary"]})
         alone = run("alone")
+        with as_if_large():
+            assert run("large") == alone
         assert client.read_artifacts(artifact_filter=summaries) == []
         assert run("flow", prefect=True) == alone
         (summary,) = client.read_artifacts(artifact_filter=summaries)

@@ -70,7 +70,7 @@ def is_stopped(grading, seed, bias=None):
         ]
         rows.append(pa.Table.from_pylist(said, schema))
         db.supply("simulated", pa.concat_tables(rows))
-        db.attach("judgments", "from simulated")
+        db.attach("judgments", "from simulated", "simulated")
 
     answer([])
     bench = Bench(grading, project.judge("fair"), project.criterion("correct"), answer)

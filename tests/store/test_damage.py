@@ -5,11 +5,12 @@ import resource
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
 import requal
-from support.projects import command, command_json, files_in, make_project, sums, write_csv
+from support.projects import as_if_large, command, command_json, files_in, make_project, sums, write_csv
 
 JUDGES = [{"name": "logged", "type": "column", "column": "label"}]
 SIGNED = ("--judge", "logged", "--role", "monitoring", "--by", "ada", "--reason", "checked")
@@ -53,10 +54,12 @@ def test_a_lost_or_cut_part_is_named_and_nothing_is_written(project, table, harm
     assert files_in(project) == before
 
 
-def test_a_part_that_is_damaged_within_is_named(project):
+@pytest.mark.parametrize("size", [nullcontext, as_if_large])
+def test_a_part_that_is_damaged_within_is_named(project, size):
     garble(project / "store" / "annotations" / "part-000001.parquet")
     for words in (["run"], ["sql", "from annotations"]):
-        result = command(*words)
+        with size():
+            result = command(*words)
         assert result.exit_code == 2 and "store/annotations/part-000001.parquet: " in result.stderr
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -72,7 +72,7 @@ def test_a_remembered_answer_follows_every_change_to_what_it_reads(tmp_path):
     def runs():
         return [row["run"] for row in db.rows("ledger/runs_named")]
 
-    store, now = Store(tmp_path), datetime(2030, 1, 1)
+    store, now = Store(tmp_path), datetime(2030, 1, 1, tzinfo=UTC)
     with store.locked(), store.connect() as db:
         for count in (1, 2, 3):
             store.append(db, FACTS["ledger"], [{"run": str(count)}], now)

@@ -5,19 +5,22 @@ import shutil
 import threading
 from datetime import UTC, datetime
 
+import duckdb
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from requal.errors import InputError
+from requal.hashing import digest
 from requal.pipeline.inputs import Inputs
 from requal.store.database import Database
 from requal.store.merged import RUN_OF_PARTS
 from requal.store.store import Store
 from requal.store.tables import SAMPLES
 from requal.store.workspace import Workspace
-from support.projects import make_project, stored, sums, write_csv
+from support.projects import as_if_large, make_project, stored, sums, write_csv
 
 
 def ingested(project):
@@ -116,7 +119,7 @@ def test_a_long_history_is_read_from_few_files_and_gives_the_rows_of_its_parts(t
             return db.connection.sql("from samples").to_arrow_table().to_pylist()
 
     store, writes = Store(tmp_path / "store"), 2 * RUN_OF_PARTS + 3
-    with store.connect() as db, store.locked():
+    with as_if_large(), store.connect() as db, store.locked():
         for turn in range(writes):
             store.append(db, SAMPLES, [{"item": name, "round": turn} for name in "ab"], datetime.now(UTC))
             if turn == 0:  # as an older release wrote it
@@ -135,6 +138,21 @@ def test_a_long_history_is_read_from_few_files_and_gives_the_rows_of_its_parts(t
     assert read()[:-1] == whole
     shutil.rmtree(store.root / "derived")
     assert read()[:-1] == whole
+
+
+def test_only_large_data_gets_more_than_one_thread_and_stays_on_disk(tmp_path):
+    def settled_on(db, count):
+        pq.write_table(pa.table({"name": [digest(n) for n in range(count)]}), file := tmp_path / f"{count}.parquet")
+        assert len(db.connection.table(db.load("names", [file]))) == count
+        views = db.connection.execute("select count(*) from duckdb_views where view_name = 'names'").fetchone()
+        return *db.connection.execute(threads).fetchone(), *views
+
+    threads = "select current_setting('threads')"
+    (cores,) = duckdb.execute(threads).fetchone()
+    with Database() as db, Database() as held:
+        assert [settled_on(db, count) for count in (10, 20_000, 10)] == [(1, 0), (cores, 1), (cores, 0)]
+        held.keep_to_one_thread()
+        assert settled_on(held, 20_000) == (1, 1)
 
 
 VALUES = {

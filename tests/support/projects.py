@@ -2,6 +2,7 @@
 
 import csv
 import json
+from unittest.mock import patch
 
 import duckdb
 from click.testing import CliRunner
@@ -83,6 +84,11 @@ def stored(folder, table):
     """A fact table's rows, read with plain DuckDB."""
     parts = [str(path) for path in sorted((folder / "store" / table).glob("*.parquet"))]
     return duckdb.read_parquet(parts, union_by_name=True).to_arrow_table().to_pylist() if parts else []
+
+
+def as_if_large():
+    """In this block, the database treats all data as it does large data: on disk, and with every core."""
+    return patch("requal.store.database.SMALL_BYTES", -1)
 
 
 def files_in(folder):

@@ -51,7 +51,7 @@ class Survey:
 
 def survey(root: Path, role: Role) -> Survey:
     with Workspace(root, scratch=True) as space, space.locked():
-        space.db.connection.execute("set threads = 1")  # The labellers must not wait for a core.
+        space.db.keep_to_one_thread()  # The labellers must not wait for a core.
         take_in_answers(space)
         resolve_labels(space)
         counts = {row["criterion"]: row for row in space.db.rows("served/label_counts")}
