@@ -33,6 +33,13 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
 
 
+@pytest.fixture(scope="module", autouse=True)
+def libraries_not_rescanned():
+    """The collector would keep going through the million objects that imports have made so far."""
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def contracts_checked_once():
     """Great Expectations takes up to a tenth of a small run, and many tests bring it the very same rows."""

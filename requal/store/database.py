@@ -33,6 +33,8 @@ SMALL_BYTES = 256_000
 So such Parquet files are read into memory, and the database keeps to one thread until it is given more.
 """
 _ONE_THREAD = {"threads": 1, "async_threads": 0}
+_parsed: dict[str, duckdb.Statement] = {}
+"""For all databases. Parsing is a tenth of a small query, and as values are never in the text, there are few texts."""
 
 
 class Database:
@@ -75,13 +77,13 @@ class Database:
         return self.connection.sql(self.statement(path), params=params or None).to_arrow_table()
 
     def arrays(self, path: str, /, **params: object) -> dict[str, Any]:
-        return self.connection.execute(self.statement(path), params).fetchnumpy()
+        return self._execute(self.statement(path), params).fetchnumpy()
 
     def rows(self, path: str, /, **params: object) -> list[dict[str, Any]]:
         asked = _fingerprint(params, self._prepare(query(path)))
         if (last := self._last_rows.get(path)) and last[0] == asked:
             return list(pickle.loads(last[1]))
-        result = self.connection.execute(query(path).text, params)
+        result = self._execute(query(path).text, params)
         names = [column[0] for column in result.description]
         rows = [dict(zip(names, row, strict=True)) for row in result.fetchall()]
         if len(rows) <= MOST_ROWS_REMEMBERED:
@@ -99,7 +101,7 @@ class Database:
         with atomic(file) as draft:
             copy = f"copy (\n{statement}\n) to $destination (format parquet, use_tmp_file false)"
             try:
-                self.connection.execute(copy, params | {"destination": str(draft)})
+                self._execute(copy, params | {"destination": str(draft)})
             except duckdb.IOException as error:
                 if draft.name not in str(error):
                     raise
@@ -123,7 +125,7 @@ class Database:
         return name
 
     def extend(self, name: str, path: str, /, **params: object) -> None:
-        self.connection.execute(f"insert into {name}\n{self.statement(path)}", params)
+        self._execute(f"insert into {name}\n{self.statement(path)}", params)
         self._changed_at[name] = next(self._clock)
         self._made_from.pop(name, None)
 
@@ -175,6 +177,11 @@ class Database:
             self._kept_current.pop(name, None)
             self._made_from.pop(name, None)
 
+    def _execute(self, statement: str, params: object) -> duckdb.DuckDBPyConnection:
+        if statement not in _parsed:
+            (_parsed[statement],) = self.connection.extract_statements(statement)
+        return self.connection.execute(_parsed[statement], params)
+
     def _add_threads(self) -> None:
         if self._may_add_threads:
             self.connection.execute("; ".join(f"reset {setting}" for setting in _ONE_THREAD))
@@ -206,7 +213,7 @@ class Database:
         made_from = _fingerprint(kind, statement, params, read)
         if self._made_from.get(name) != made_from:
             with self._replacing(kind, name):
-                self.connection.execute(f"create or replace {kind} {name} as\n{statement}", params)
+                self._execute(f"create or replace {kind} {name} as\n{statement}", params)
             self._made_from[name] = made_from
         self._kept_current.pop(name, None)
 
