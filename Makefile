@@ -17,7 +17,8 @@ test: $(READY)
 
 # In a new environment, each worker would otherwise compile these for itself, all at the same time.
 precompile: $(READY)
-	$(BIN)/python -c 'import aiohttp.web, distributed, great_expectations, prefect.server.api.server, requal.flows.launch'
+	PREFECT_HOME=build/prefect $(BIN)/python -c \
+		'import aiohttp.web, distributed, great_expectations, prefect.server.api.server, requal.flows.launch'
 
 # The statistics, readers, prompts and parsers: no Prefect server, and under a minute on two cores.
 QUICK := tests/measuring tests/readers tests/test_config.py tests/pipeline/test_contracts.py \
