@@ -70,6 +70,7 @@ def test_the_picture_is_of_todays_demo(follow, browser, page):
         (["rate 0.123456789"], "rate 0.123456788", ["rate 0.123456788"]),
         (["Granted."], "Granted.\nBut not in tr.", ["Granted.", "But not in tr."]),
         (["...", "It made 5 calls", "..."], "Drew it\nIt made 6 calls\nDone", ["...", "It made 6 calls", "..."]),
+        (["...", "", "It made 5"], "Drew it\n\nIt made 6", ["...", "", "It made 6"]),
         (["...", "5 calls", "..."], "It made\n15 calls\nDone", ["...", "15 calls", "..."]),
     ],
 )

@@ -38,6 +38,8 @@ def renewed(shown, printed):
             continue
         start = 0 if first else _most_like(written[0], lines, position)
         end = len(lines) if last else _most_like(written[-1], lines, start) + 1
+        if start > position and not part[0].strip() and not lines[start - 1].strip():
+            start -= 1  # The blank line that sets it off.
         kept += [ELISION] * (start > position) + [row for line in lines[start:end] for row in _wrapped(line)]
         position = end
     return kept + [ELISION] * (position < len(lines))
