@@ -29,7 +29,8 @@ test-quick: $(READY)
 
 # Rewrites what is generated in the manual: the commands' output, the reference, the lineage and the README's picture.
 docs: $(READY)
-	REWRITE_DOCS=1 $(BIN)/pytest -q tests/test_manual.py $(if $(PAGES),-k "$(subst $() , or ,$(strip $(PAGES)))")
+	REWRITE_DOCS=1 $(BIN)/pytest -q tests/test_manual.py tests/pipeline/test_installed.py \
+		-k "$(subst $() , or ,$(strip $(or $(PAGES:README.md=readme),test_manual readme)))"
 
 # mypy and import-linter do not follow package-dir, so they check a copy laid out as the installed package.
 lint: $(READY)

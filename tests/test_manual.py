@@ -3,15 +3,13 @@
 import re
 import runpy
 import textwrap
-from functools import cache
 
 import pytest
 from ruamel.yaml import YAML
 
 from requal.config.rubric import Criterion, Rubric
 from requal.config.settings import Settings
-from support.manual import PAGES, REWRITING, ROOT, blocks, keep_current, read
-from support.picture import renewed_picture
+from support.manual import PAGES, ROOT, blocks, keep_current, read
 from support.reader import Reader
 from support.shown_output import holds, renewed
 
@@ -35,29 +33,11 @@ def scratch(tmp_path_factory):
     return tmp_path_factory.mktemp("starts")
 
 
-@pytest.fixture(scope="module")
-def follow(scratch, tmp_path_factory):
-    """Follows a page once. Gives its text with today's output, and the folder in which it was followed."""
-
-    @cache
-    def followed(page):
-        with Reader(scratch, home := tmp_path_factory.mktemp("page")) as reader:
-            return reader.follow(read(page)), home
-
-    return followed
-
-
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:console|pycon)")])
-def test_a_page_shows_what_its_commands_print(follow, page):
-    keep_current(page, follow(page)[0])
-
-
-@pytest.mark.parametrize("page", ["README.md"])
-def test_the_picture_is_of_todays_demo(follow, browser, page):
-    (report,), path = follow(page)[1].glob("*/requal-demo/reports/report.html"), ROOT / "docs" / "report.png"
-    if (picture := renewed_picture(path.read_bytes(), report, browser)) != path.read_bytes():
-        assert REWRITING, 'docs/report.png is stale. Run "make docs".'
-        path.write_bytes(picture)
+# The README runs the demo, so tests/pipeline/test_installed.py follows it, with the installed program.
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:console|pycon)") and page != "README.md"])
+def test_a_page_shows_what_its_commands_print(scratch, tmp_path, page):
+    with Reader(scratch, tmp_path) as reader:
+        keep_current(page, reader.follow(read(page)))
 
 
 @pytest.mark.parametrize(

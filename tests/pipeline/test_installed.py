@@ -1,6 +1,5 @@
 """The package as others get it: outside the checkout, from a wheel and from a git URL, and its demo."""
 
-import json
 import re
 import shutil
 import subprocess
@@ -13,8 +12,10 @@ import requal
 from requal.cli.audits import print_audit
 from requal.records.audit import RunAudit
 from support.browser import DESKTOP, PHONE, assert_sound, open_file
+from support.manual import REWRITING, ROOT, keep_current, read
+from support.picture import renewed_picture
+from support.reader import Reader
 
-ROOT = Path(__file__).parents[2]
 UV = [sys.executable, "-m", "uv", "-q"]
 FOLDERS = ("requal", "cli", "data", "deployments", "flows", "sql", "tasks")
 
@@ -61,12 +62,30 @@ def from_wheel(tmp_path_factory, checkout):
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory, from_wheel):
-    """What the installed command prints."""
+def readme(tmp_path_factory, from_wheel):
+    """The README with what the installed program prints in it, and the folder in which that ran."""
     folder, program = tmp_path_factory.mktemp("elsewhere"), from_wheel.parents[2] / "bin" / "requal"
-    printed = json.loads(run(program, "demo", "demo", "--json", cwd=folder))
-    assert Path(printed["report"]).is_relative_to(folder)
-    return printed
+    with Reader(tmp_path_factory.mktemp("starts"), folder, program) as reader:
+        return reader.follow(read("README.md")), folder
+
+
+@pytest.fixture(scope="module")
+def demo(readme):
+    (saved,) = readme[1].glob("*/requal-demo/reports/report.json")
+    audit = RunAudit.model_validate_json(saved.read_text()).to_dict()
+    assert Path(audit["report"]) == saved.with_suffix(".html")
+    return audit
+
+
+def test_the_readme_shows_what_the_program_prints(readme):
+    keep_current("README.md", readme[0])
+
+
+def test_the_readme_has_a_picture_of_todays_demo(demo, browser):
+    path = ROOT / "docs" / "report.png"
+    if (picture := renewed_picture(path.read_bytes(), Path(demo["report"]), browser)) != path.read_bytes():
+        assert REWRITING, 'docs/report.png is stale. Run "make docs".'
+        path.write_bytes(picture)
 
 
 def test_a_wheel_and_a_git_url_install_the_same_files(tmp_path, checkout, from_wheel):
@@ -117,7 +136,7 @@ def test_the_demo_tells_its_story_in_one_screen_of_the_terminal(demo, capsys, mo
 def test_the_demo_answers_on_its_first_screen_and_prints(demo, browser, monkeypatch):
     report = Path(demo["report"])
     monkeypatch.chdir(report.parents[2])
-    audit = requal.write_report("demo")
+    audit = requal.write_report("requal-demo")
     for viewport in (DESKTOP, PHONE):
         with open_file(report, browser, viewport=viewport) as visit:
             page = visit.page

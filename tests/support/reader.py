@@ -16,7 +16,6 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-import requal
 from requal.grading.progress import log as progress
 from support import starts
 from support.projects import command
@@ -34,19 +33,18 @@ EXIT_CODE = "echo $?"
 
 
 class Reader(ExitStack):
-    """`scratch` keeps the projects that pages start from, each made once."""
+    """`scratch` keeps the projects that pages start from, each made once. `program` is an installed `requal` to use."""
 
-    def __init__(self, scratch, home):
+    def __init__(self, scratch, home, program=None):
         super().__init__()
         self.patch = self.enter_context(pytest.MonkeyPatch.context())
         self._scratch, self._home, self._exit_code, self._pending = scratch, home.resolve(), 0, None
-        self._names = {}
+        self._program, self._names = program, {}
         self.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
         self.patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
         self.patch.setattr(progress, "disabled", True)  # Its lines come and go with the speed of the machine.
         self.patch.setattr("requal.commands.label.server.LabelServer.wait", lambda server: None)
         self.patch.setattr("requal.cli.printing.PIPED_WIDTH", WIDTH)
-        self.patch.setattr("requal.flows.launch.run", _without_prefect(requal.run))
 
     def follow(self, text):
         """Do all that the page says. Returns the page with today's output in it."""
@@ -126,6 +124,10 @@ class Reader(ExitStack):
                 self.patch.chdir(folder)
             case ["export", setting]:
                 self.patch.setenv(*setting.split("=", 1))
+            case ["requal", *words] if self._program:
+                done = subprocess.run([self._program, *words], capture_output=True, text=True)
+                self._exit_code = done.returncode
+                return done.stdout + (done.stderr if done.returncode else "")  # Otherwise it holds only progress.
             case ["requal", *words]:
                 return self._requal(words, redirection)
             case _:
@@ -155,10 +157,6 @@ class Reader(ExitStack):
 
 def _renewed_text(shown, printed):
     return "".join(f"{line}\n" for line in renewed(shown.splitlines(), printed))
-
-
-def _without_prefect(run):
-    return lambda *arguments, **named: run(*arguments, **named | {"prefect": False})
 
 
 def _bash(line, given=""):
