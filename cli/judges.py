@@ -14,11 +14,23 @@ SHOWN_ITEMS = 5
 
 @click.command("try")
 @options.project
-@click.option("--judge", required=True, multiple=True, metavar="NAME", help="Repeat it to compare with the first.")
+@click.option(
+    "--judge",
+    required=True,
+    multiple=True,
+    metavar="NAME",
+    help="The judge to try. Repeat it to compare others with the first.",
+)
 @click.option("--prompt", "prompts", multiple=True, metavar="FILE", help="Also try the judge with this template.")
-@click.option("--show", type=click.IntRange(min=0), default=SHOWN_ITEMS, show_default=True, help="Errors to print.")
+@click.option(
+    "--show",
+    type=click.IntRange(min=0),
+    default=SHOWN_ITEMS,
+    show_default=True,
+    help="How many of its errors to print.",
+)
 @click.option("--id", metavar="ID", help="Print this item alone, with all of its text.")
-@click.option("--system", metavar="NAME", help="Its system, where ids repeat.")
+@click.option("--system", metavar="NAME", help="That item's system, where several share an id.")
 @click.option("--recheck", metavar="NAME", help="Write this person a packet of the labels that all judges dispute.")
 @options.as_json
 def try_judge(project: Path, show: int, as_json: bool, **choices: Any) -> None:

@@ -29,7 +29,7 @@ formats = click.option(
     "formats",
     multiple=True,
     type=click.Choice(["html", "xlsx", "csv", "label-studio"]),
-    help="The forms to write. Repeatable. Default: html, xlsx and csv.",
+    help="A form to write the packet in. Repeatable. Default: html, xlsx and csv.",
 )
 
 

@@ -29,7 +29,7 @@ _TRIED = {
 @click.option(
     "--role", type=click.Choice(options.ROLES), default="monitoring", show_default=True, help="The role that you want."
 )
-@click.option("--criterion", metavar="ID", help="Default: the one on which the judge errs at most cost.")
+@click.option("--criterion", metavar="ID", help="The criterion. Default: the one on which its errors cost most.")
 @click.option("--with", "writer", metavar="JUDGE", help="Have this model judge write guidance from the errors.")
 @click.option("--max-calls", type=click.IntRange(0), metavar="N", help="The most new calls to make.")
 @click.option("--apply", is_flag=True, help="Add the proposal to requal.yaml, as a new judge.")

@@ -48,7 +48,10 @@ def _needs_prefect(project: Project) -> bool:
 
 
 def nightly(project: Folder = ".", *, now: datetime | None = None) -> RunAudit:
-    """A run that also regrades each sentinel, renews or suspends, grades new traffic and asks for more labels."""
+    """Run, check that each judge still behaves as it did, and renew or suspend its grants.
+
+    It also grades a sample of new items, and asks for labels where they are needed.
+    """
     root = str(Project(Path(project)).root)
     with prefect_server():
         from requal.flows.nightly import nightly
@@ -57,7 +60,7 @@ def nightly(project: Folder = ".", *, now: datetime | None = None) -> RunAudit:
 
 
 def ladder_change(project: Folder = ".", *, now: datetime | None = None) -> RunAudit | None:
-    """Qualify the judges that are new or changed, beside their old versions. None if nothing has changed."""
+    """Audit the judges that are new or changed, and compare each with its old version. None if nothing has changed."""
     root = str(Project(Path(project)).root)
     with prefect_server():
         from requal.flows.ladder_change import ladder_change
@@ -74,7 +77,7 @@ def backfill(
     max_calls: int | None = None,
     now: datetime | None = None,
 ) -> Backfill:
-    """Grade under the present versions what earlier ones graded. Another call resumes one that is `incomplete`."""
+    """Grade earlier items again after a change of rubric. Call it again to resume one that is `incomplete`."""
     with open_run(project, now) as opened:
         check_request(opened.space.project, since, until, judge, max_calls)
         with prefect_server():

@@ -22,7 +22,10 @@ def gate(
     allow_synthetic: bool = False,
     now: datetime | None = None,
 ) -> Gate:
-    """Whether the judge, as it is configured now, holds a live grant. A slice needs a grant of its own."""
+    """Ask whether the judge, as it is configured now, may be used in a role. The answer is the result's `granted`.
+
+    A slice needs a grant of its own.
+    """
     config = Project(Path(project))
     lock = trusted_lock(config)
     scope = scope_of(config, lock, judge, criterion, role, slice)

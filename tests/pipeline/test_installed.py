@@ -88,6 +88,17 @@ def test_the_readme_has_a_picture_of_todays_demo(demo, browser):
         path.write_bytes(picture)
 
 
+def test_a_picture_is_stale_after_a_change_of_words_or_style_and_not_of_date(tmp_path, browser):
+    def renewed(picture, words, colour):
+        (page := tmp_path / "report.html").write_text(f'<header id="answer" style="color: {colour}">{words}</header>')
+        return renewed_picture(picture, page, browser)
+
+    picture = renewed(b"", "Granted until 2026-01-02", "black")
+    assert renewed(picture, "Granted until 2027-03-04", "black") == picture
+    assert renewed(picture, "Refused until 2026-01-02", "black") != picture
+    assert renewed(picture, "Granted until 2026-01-02", "red") != picture
+
+
 def test_a_wheel_and_a_git_url_install_the_same_files(tmp_path, checkout, from_wheel):
     from_git = install(tmp_path / "git", f"git+{checkout.as_uri()}")
     expected = contents(checkout / "requal")
