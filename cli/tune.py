@@ -63,8 +63,8 @@ def _print_tuning(tuning: "Tuning") -> None:
         say(f"\nOn {counted(gain.saving.denominator, 'development label')} that the search did not see:\n")
         print_table(["", tuning.judge, "proposal" if tuning.proposal else "candidate"], _side_by_side(gain))
         say(f"\n{_saving(gain)}")
-    if tuning.searched:
-        say(f"Tried: {'; '.join(map(_tried, tuning.searched))}.")
+    if tried := [_tried(each) for each in tuning.searched if each.tried or each.thrown_out]:
+        say(f"Tried: {'; '.join(tried)}.")
     if tuning.proposal:
         say(f"\n{'Added to' if tuning.applied else 'The entry for'} the judges in requal.yaml:\n")
         click.echo(printable(entry_text(tuning.proposal)), nl=False)  # Unwrapped, so that it can be pasted.

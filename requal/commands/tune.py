@@ -117,5 +117,5 @@ def _propose(space: Workspace, tuning: Tuning, entry: Entry, apply: bool) -> Non
         add_judge(project.config_path, entry)
         tuning.applied = True
     else:
-        tuning.next_steps.append("Repeat the command with --apply to add it to requal.yaml. That makes no new call.")
-    tuning.next_steps.append(f'Measure {proposed.name} with "requal run". It has no grant until then.')
+        tuning.next_steps.append("repeat the command with --apply to add it to requal.yaml. No call is repeated.")
+    tuning.next_steps.append(f'measure {proposed.name} with "requal run". It has no grant until then.')

@@ -18,6 +18,8 @@ from requal.wording import counted, percent
 
 LEAST_LABELS, LEAST_OF_EACH, LEAST_CLUSTERS = 40, 10, 10
 LEAST_IN_A_HALF = 2
+USEFUL_LABELS = 100
+"""With the fewest labels that allow a search, only a very large gain could show."""
 MOST_ASKED = 1000
 """No more labels than this are asked for, to settle a small gain."""
 
@@ -59,11 +61,11 @@ def too_few(cases: Cases, count: LabelCount, stale: int) -> str:
 def draw_step(count: LabelCount, size: int) -> str:
     if not count.unlabelled:
         return (
-            f"Add more items to the sources, as the development split has none left to label and needs about {size:,} "
+            f"add more items to the sources, as the development split has none left to label and needs about {size:,} "
             'more labels. "splits" in requal.yaml sets the share of new items that goes to it.'
         )
-    command = f"requal sample --split development --size {min(max(size, 20), count.unlabelled)}"
-    return f'Draw more development items with "{command}". Label and import them, then tune again.'
+    command = f"requal sample --split development --size {min(max(size, 20, USEFUL_LABELS - count.labels), count.unlabelled)}"
+    return f'draw more development items with "{command}". Label and import them, then tune again.'
 
 
 def spending_line(spending: Spending) -> str:
@@ -71,7 +73,7 @@ def spending_line(spending: Spending) -> str:
         return "This search makes no call."
     money = "" if spending.cost is None else f", for about {spending.cost:,.2f} at your prices"
     unpriced = ' Give the judges a "price" to see that in money.' if spending.cost is None else ""
-    return f"This search may make up to {counted(spending.calls, 'call')}{money}. Most make far fewer.{unpriced}"
+    return f"This search may make up to {counted(spending.calls, 'call')}{money}. It will probably make far fewer.{unpriced}"
 
 
 def outcome_line(judge: str, role: Role, gain: Confirmation | None) -> str:
@@ -110,13 +112,13 @@ def what_would_help(
             yield draw_step(count, more)
     if ungraded:
         flags = " ".join(f"--judge {shlex.quote(other)}" for other in ungraded)
-        yield f'Grade the other judges with "requal try {flags}". Tuning can then put them in a panel or a cascade.'
+        yield f'grade the other judges with "requal try {flags}". Tuning can then put them in a panel or a cascade.'
     if takes_guidance(project, judge) and not has_written:
         models = [other for other, each in project.judges.items() if isinstance(each, ModelJudge)]
         writer = shlex.quote(next((other for other in models if other != judge.name), models[0])) if models else "JUDGE"
-        yield f'Have a model write guidance for it, with "requal tune --judge {name} --with {writer}".'
+        yield f'have a model write guidance for it, with "requal tune --judge {name} --with {writer}".'
     if isinstance(judge, ModelJudge) and cases.scale.design == "pointwise" and not has_scores(cases, judge.name):
-        yield 'Set "logprobs: true" on the judge, or "confidence: true" on the criterion. Scores allow thresholds.'
+        yield 'set "logprobs: true" on the judge, or "confidence: true" on the criterion. Scores allow thresholds.'
     if len(project.judges) == 1:
-        yield "Add a second judge, from another model family. Two judges that err on different items make a good panel."
-    yield f'Read its errors with "requal try --judge {name}". They may point to missing context, or to doubtful labels.'
+        yield "add a second judge, from another model family. Two judges that err on different items make a good panel."
+    yield f'read its errors with "requal try --judge {name}". They may point to missing context, or to doubtful labels.'

@@ -22,7 +22,7 @@ _FROM_ENVIRONMENT = re.compile(r"(\w+ )?\$\{\w+\}")
 def copy_of(space: Workspace, criterion: Criterion, judge: Judge) -> Entry:
     """An entry that answers on the criterion as the judge does. What a run chose for the judge is written out."""
     entry = judge.model_dump(mode="json", exclude_unset=True, exclude={"name"})
-    entry = {"type": judge.type} | entry
+    entry = {key: entry[key] for key in ("type", "model", "base_url", "function", "column") if key in entry} | entry
     if judge.thresholds == "auto":
         band = thresholds_for(judge, criterion, space.lock, high_risk=False)
         entry["thresholds"] = band and band.model_dump()

@@ -49,7 +49,7 @@ def find_better(
     notes = list(_rival_notes(objective, cases, others, best if entry else None))
     if len(criteria) > 1:
         notes.append(f"This is for {cases.criterion.id}, on which its errors cost most. --criterion names another.")
-    steps = ["Raise --max-calls, or tune again to go on. No call will be repeated."] if search.ran_out else []
+    steps = ["raise --max-calls, or tune again to go on. No call will be repeated."] if search.ran_out else []
     if search.ran_out:
         notes.append("The search stopped early, as it had too few calls left.")
     if entry and gain:

@@ -13,6 +13,7 @@ from support import task_starts
 from support.manual import ROOT
 from support.projects import command, read_csv, write_csv
 from support.provider import Provider, verdict
+from support.tuning import is_writing
 
 
 def clone(folder):
@@ -34,6 +35,8 @@ def serve_judge(reader):
     """A scripted model at $JUDGE_URL. It checks only the amount, unless its prompt tells it to compare the status."""
 
     def reply(asked):
+        if is_writing(asked):
+            return "- Compare the status in the reply with the status in the ledger, and fail the reply if they differ."
         context, output = ("".join(re.findall(line, asked.item)) for line in ("order=.*", r".*\d EUR.*"))
         if "Compare the status" in asked.prompt:
             said = judges.ledger(Packet(None, output=output, context=context))
