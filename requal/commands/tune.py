@@ -68,6 +68,8 @@ def tune(
             if dry_run:
                 about = {"judge": judge, "criterion": labelled[0].criterion.id, "role": role, "may_spend": spending}
                 return Tuning(**about, status="dry_run", headline=told, development=development.count(labelled[0]))
+            if writing:  # A missing key should not come to light after the other steps have been paid for.
+                grading.engine.check(writing.name)
             logging.getLogger("requal").info("%s", told)
 
             enough = [cases.criterion for cases in labelled if not advice.labels_lacking(cases)]

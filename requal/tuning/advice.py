@@ -64,16 +64,18 @@ def draw_step(count: LabelCount, size: int) -> str:
             f"add more items to the sources, as the development split has none left to label and needs about {size:,} "
             'more labels. "splits" in requal.yaml sets the share of new items that goes to it.'
         )
-    command = f"requal sample --split development --size {min(max(size, 20, USEFUL_LABELS - count.labels), count.unlabelled)}"
+    command = (
+        f"requal sample --split development --size {min(max(size, 20, USEFUL_LABELS - count.labels), count.unlabelled)}"
+    )
     return f'draw more development items with "{command}". Label and import them, then tune again.'
 
 
 def spending_line(spending: Spending) -> str:
     if not spending.calls:
         return "This search makes no call."
-    money = "" if spending.cost is None else f", for about {spending.cost:,.2f} at your prices"
+    money = "" if spending.cost is None else f" (about {spending.cost:,.2f} at your prices)"
     unpriced = ' Give the judges a "price" to see that in money.' if spending.cost is None else ""
-    return f"This search may make up to {counted(spending.calls, 'call')}{money}. It will probably make far fewer.{unpriced}"
+    return f"This search may make up to {counted(spending.calls, 'call')}{money}, and likely far fewer.{unpriced}"
 
 
 def outcome_line(judge: str, role: Role, gain: Confirmation | None) -> str:

@@ -24,8 +24,9 @@ def copy_of(space: Workspace, criterion: Criterion, judge: Judge) -> Entry:
     entry = judge.model_dump(mode="json", exclude_unset=True, exclude={"name"})
     entry = {key: entry[key] for key in ("type", "model", "base_url", "function", "column") if key in entry} | entry
     if judge.thresholds == "auto":
-        band = thresholds_for(judge, criterion, space.lock, high_risk=False)
-        entry["thresholds"] = band and band.model_dump()
+        del entry["thresholds"]
+        if band := thresholds_for(judge, criterion, space.lock, high_risk=False):
+            entry["thresholds"] = band.model_dump()
     if judge.examples:
         revisions = list(space.lock.frozen_for(judge.name, criterion.id).example_revisions)
         entry["examples"] = [row["name"] for row in space.db.rows("tuning/example_names", revisions=revisions)]
