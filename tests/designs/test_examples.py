@@ -85,10 +85,18 @@ def test_the_nq301_cascade_beside_its_members(run_example, tmp_path, public_data
     }
 
 
-def test_llmbar(run_example):
+def test_llmbar(run_example, public_data):
     audit = run_example("llmbar")
     flips = {habits.judge: counts(habits.order_flips) for habits in audit.habits}
     assert {o.judge: (counts(o.shown_ab), counts(o.shown_ba), flips[o.judge]) for o in audit.orders} == LLMBAR
+
+    folder = public_data / "llmbar"
+    columns = {"label": "label", "judges": "slot", "judge_column": "judge", "id": "id", "order": "order"}
+    table = requal.compare(folder / "verdicts.csv", labels_file=folder / "pairs.jsonl", design="pairwise", **columns)
+    assert table.pairs == 419
+    for judge in LLMBAR:
+        ours, theirs = table.result(judge), audit.result(judge)
+        assert (ours.role, counts(ours.agreement)) == (theirs.role, LLMBAR[judge][0])
 
 
 def test_hanna(run_example):

@@ -1,5 +1,6 @@
-"""Label a packet in a real Firefox, from a file and served. Run it with `make check-firefox`."""
+"""Read and print a report, and label a packet, in a real Firefox. Run it with `make check-firefox`."""
 
+import base64
 import json
 import shutil
 import sys
@@ -9,6 +10,8 @@ from pathlib import Path
 
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.print_page_options import PrintOptions
+from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
 from requal.config.rubric import Criterion
@@ -16,6 +19,7 @@ from requal.content import Content
 from requal.labels.packet import Entry
 from support.labelling_page import serving, written
 from support.packets import CODEBOOK, ENTRIES, packet, read_answers, token
+from support.report_page import OPENINGS, assert_printed_whole, busy_audit
 
 WIDE_SCALE = Criterion(
     id="wide", question="How good?", design="ordinal", labels=dict.fromkeys(range(-2, 11), ""), pass_at=5
@@ -97,7 +101,60 @@ def check_served(firefox):
         assert [(row["label"], row["notes"] or None) for row in server.standing().values()] == EXPECTED, server.posted
 
 
-with tempfile.TemporaryDirectory() as temporary, start_firefox(Path(sys.argv[1]).resolve(), temporary) as running:
+def await_list(firefox, filters, opening):
+    """The filters are set so, and each case on show fits them."""
+    await_text(firefox, "#matches", opening)
+    read = "return Object.fromEntries([...new FormData(document.forms.filters)].filter(([, value]) => value))"
+    WebDriverWait(firefox, 20).until(lambda _: firefox.execute_script(read) == filters, f"The filters are not {filters}")
+    cases = firefox.find_elements("css selector", "#cases > li:not([hidden])")
+    judges = {case.get_attribute("data-judge") for case in cases}
+    assert judges == {filters["judge"]} if filters else len(judges) > 1, judges
+    assert all(filters.get("slice", "") in case.text for case in cases)
+    return cases
+
+
+def check_report_list(firefox, audit):
+    firefox.get(Path(audit.report).as_uri())
+    assert firefox.execute_script("return document.documentElement.scrollWidth <= innerWidth")
+    firefox.find_element("css selector", "#confusion a[href*='judge=lax']").click()
+    linked = {"judge": "lax", "criterion": audit.results[0].criterion, "kind": "false_pass"}
+    every = f"of {audit.result('lax').false_pass.numerator}: 100 listed"
+    await_list(firefox, linked, f"Showing 8 {every}")
+    assert 0 < firefox.execute_script("return document.forms.filters.getBoundingClientRect().top") < 200
+
+    for first_new in (8, 40, 72):
+        firefox.find_element("id", "more").send_keys(Keys.ENTER)
+        assert firefox.switch_to.active_element == await_list(firefox, linked, every)[first_new]
+
+    Select(firefox.find_element("name", "slice")).select_by_value("language=tr")
+    narrow = linked | {"slice": "language=tr"}
+    await_list(firefox, narrow, "Showing 8 of")
+    firefox.get("about:blank")
+    firefox.back()
+    await_list(firefox, narrow, "Showing 8 of")
+    firefox.refresh()
+    await_list(firefox, narrow, "Showing 8 of")
+    firefox.back()
+    await_list(firefox, linked, f"Showing 100 {every}")
+    firefox.back()
+    await_list(firefox, {}, "Showing 8 of")
+
+
+def check_report_print(firefox, audit, kept):
+    firefox.get(Path(audit.report).as_uri())
+    options = PrintOptions()
+    options.background = True
+    kept.write_bytes(pdf := base64.b64decode(firefox.print_page(options)))
+    assert_printed_whole(pdf, audit, firefox.execute_script(f"return {OPENINGS}"))
+
+
+programs = Path(sys.argv[1]).resolve()
+with tempfile.TemporaryDirectory() as temporary, start_firefox(programs, temporary) as running:
+    version, printed = running.capabilities["browserVersion"], programs.parent / "report.pdf"
+    busy = busy_audit(Path(temporary) / "audit")
+    check_report_list(running, busy)
+    check_report_print(running, busy, printed)
+    print(f"Firefox {version}: the report's list works, and it prints whole. See {printed}.")
     check_offline(running, Path(temporary))
     check_served(running)
-    print(f"Firefox {running.capabilities['browserVersion']}: the page works from a file and served.")
+    print(f"Firefox {version}: the labelling page works from a file and served.")
