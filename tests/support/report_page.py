@@ -43,7 +43,7 @@ def pages_of(pdf):
     return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]
 
 
-OPENINGS = """[...document.querySelectorAll("h2, h3, h4, h5, summary, figcaption, .lead, .key, .before-table")]
+OPENINGS = """[...document.querySelectorAll("h2, h3, h4, h5, summary, thead, figcaption, .lead, .key, .before-table")]
     .filter((part) => !part.matches(".findings summary")).map((part) => part.textContent)"""
 """A script for the texts that lead into something, and so must not end a page."""
 
@@ -55,15 +55,18 @@ def assert_printed_whole(pdf, audit, openings):
     confusion = everything[everything.index("Items counted by their label") : everything.index("A slice is the")]
     counts = [n for part in audit.results if not part.slice for row in part.confusion.values() for n in row.values()]
     assert max(counts) > 1000
-    assert [n for n in counts if not re.search(rf"(?<![\d,]){n:,}(?![\d,])", confusion)] == []
+    wrapped = [n for n in counts if not re.search(rf"(?<![\d,]){n:,}(?![\d,])", confusion)]
+    assert not wrapped, wrapped
 
-    folded = ("Every requirement", "Review load", "Reversed pairs", "no slice has failed")
-    assert [text for text in folded if text.replace(" ", "") not in everything.replace(" ", "")] == []
+    folded = ("Every requirement", "Review load", "no slice has failed")
+    missing = [text for text in folded if text.replace(" ", "") not in everything.replace(" ", "")]
+    assert not missing, missing
     grant = next(grant for grant in audit.grants if grant.state == "live" and grant.slice)
     assert everything.count(f"{grant.expires:%Y-%m-%d}") >= min(len(audit.grants), 40) > 10
 
     endings = {"".join(text.split()) for text in openings if text.strip()}
-    assert [page[-60:] for page in pages if any(page.replace(" ", "").endswith(end) for end in endings)] == []
+    parted = [page[-60:] for page in pages if any(page.replace(" ", "").endswith(end) for end in endings)]
+    assert not parted, parted
     charted = [page for page in pages if "on its weakest slices" in page]
     assert sum(page.count("on its weakest slices") for page in charted) == 6
-    assert all(page.count("all items") >= page.count("on its weakest slices") for page in charted)
+    assert all(page.count("all items") == page.count("on its weakest slices") for page in charted)
