@@ -105,7 +105,9 @@ def await_list(firefox, filters, opening):
     """The filters are set so, and each case on show fits them."""
     await_text(firefox, "#matches", opening)
     read = "return Object.fromEntries([...new FormData(document.forms.filters)].filter(([, value]) => value))"
-    WebDriverWait(firefox, 20).until(lambda _: firefox.execute_script(read) == filters, f"The filters are not {filters}")
+    WebDriverWait(firefox, 20).until(
+        lambda _: firefox.execute_script(read) == filters, f"The filters are not {filters}"
+    )
     cases = firefox.find_elements("css selector", "#cases > li:not([hidden])")
     judges = {case.get_attribute("data-judge") for case in cases}
     assert judges == {filters["judge"]} if filters else len(judges) > 1, judges

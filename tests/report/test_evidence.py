@@ -105,13 +105,14 @@ def test_the_list_says_how_many_exist_are_sealed_and_are_listed(page, busy):
     assert f"{exist} {sealed} sealed, 100 listed" in " ".join(page.inner_text(".counts").split())
 
 
-def test_no_link_on_the_page_leads_to_an_empty_list(page):
+def test_a_link_leads_to_an_empty_list_only_if_its_items_are_sealed(page):
     emptied = page.evaluate("""() => {
         const all = [...new Set([...document.querySelectorAll("a[href^='#disagreements?']")].map((a) => a.hash))];
         return [all.length, all.filter((link) => {
             history.replaceState({}, "", link);
             dispatchEvent(new Event("popstate"));
-            return !/^Showing [1-8] /.test(matches.textContent) || matches.textContent.includes("filter is off");
+            const told = matches.textContent;
+            return !/^(Showing [1-8] |All \\d+ are sealed|The only one is sealed)/.test(told) || told.includes("is off");
         })];
     }""")
     assert emptied[0] > 30 and emptied[1] == []
@@ -174,7 +175,9 @@ def test_the_weakest_slices_are_those_worst_on_either_measure(page, busy):
 def test_long_system_names_are_drawn_whole_and_inside_their_chart(page):
     chart = page.locator("#rankings svg").first
     assert Counter(chart.locator("text:has(tspan)").all_text_contents()) == dict.fromkeys(SYSTEMS, 2)
-    ends = chart.locator("text").evaluate_all("(l) => l.map((t) => t.getBoundingClientRect()).map((b) => [b.left, b.right])")
+    ends = chart.locator("text").evaluate_all(
+        "(l) => l.map((t) => t.getBoundingClientRect()).map((b) => [b.left, b.right])"
+    )
     box = chart.bounding_box()
     assert all(box["x"] <= left and right <= box["x"] + box["width"] for left, right in ends)
 
@@ -206,12 +209,18 @@ def test_trends_name_versions_in_words_and_a_probe_says_why_flips_make_no_effect
     about = {"judge": "sound", "criterion": sound.criterion}
     figures = {"false_pass": sound.false_pass, "agreement": sound.agreement}
     points = [TrendPoint(run="r", time=busy.time, judge_version=version * 16, **figures) for version in "aabb"]
-    example = ProbeExample(id="q1", before="It is 4.", after="I think it is 4.", verdict_before="pass", verdict_after="fail")
+    example = ProbeExample(
+        id="q1", before="It is 4.", after="I think it is 4.", verdict_before="pass", verdict_after="fail"
+    )
     noisy = {"effect": 0, "details": {"moved": 6, "could_move": 60, "noise": 0.1}, "examples": [example]}
     probe = ProbeResult(**about, probe="hedging", outcome="within_threshold", threshold=0.05, reason="", **noisy)
-    changed = busy.model_copy(update={"trends": [Trend(**about, points=points)], "probes": [probe], "disagreements": []})
+    changed = busy.model_copy(
+        update={"trends": [Trend(**about, points=points)], "probes": [probe], "disagreements": []}
+    )
     with open_file(changed.to_html(tmp_path / "report.html"), browser) as opened:
-        words = [text for text in opened.page.locator("#trends svg text").all_text_contents() if re.search("[a-z]", text)]
+        words = [
+            text for text in opened.page.locator("#trends svg text").all_text_contents() if re.search("[a-z]", text)
+        ]
         assert sorted(words) == ["current version", "earlier version 1", "run"]
         follow(opened.page, links.probe(**about, name="hedging"))
         expect(opened.page.locator(".about-examples")).to_be_in_viewport()
