@@ -60,7 +60,9 @@ def report(grading: Grading, run_id: str, made: Qualified, flow: FlowName, *, pu
 def _audit(grading: Grading, run_id: str, made: Qualified, flow: FlowName) -> RunAudit:
     space, settings, decided = grading.space, grading.space.project.settings, made.decided
     items, labels = space.overview(), space.db.first("labels/label_overview")
-    files = [file.name for file in made.items.files] + [source.path for source in settings.labels]
+    files = [file.name for file in made.items.files] + [
+        space.project.path(source.path).name for source in settings.labels
+    ]
     sealed = space.db.first("seal/seal_overview")["n_sealed"]
     unsealings = [Unsealing(**row) for row in space.db.rows("seal/unsealings")]
     return RunAudit(

@@ -19,7 +19,7 @@ from requal.report.marks import Canvas, ChartMarks
 from requal.wording import percent
 
 WIDTH, HEIGHT = 360, 270
-ROW, LINE, SLOPE_ROW, SLOPE_LINE, FIGURE = 38, 13, 20, 11, 40
+ROW, LINE, SLOPE_ROW, SLOPE_LINE, FIGURE = 38, 13, 20, 11, 44
 CHARACTER = 6.6
 """The width of a typical character, in pixels."""
 _STYLING = ("fill", "stroke", "stroke-width", "font-family", "font-size")

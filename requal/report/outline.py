@@ -21,6 +21,7 @@ class Room:
     judges: int = 48
     """Over all criteria."""
     slices: int = 40
+    grants: int = 400
     rows: int = 40
     """In any other table."""
     disagreements: int = 1000

@@ -35,6 +35,7 @@ def rounded(*values):
 
 def test_nq301(run_example):
     audit = run_example("nq301")
+    assert audit.files == ["nq301.csv"]
     assert audit.next_steps[0].startswith("use gpt4 for tracking quality over time")
     for ranking in audit.rankings:
         decided, agreement, kappa, false_pass, lower, upper, _, false_block, *order = NQ301[ranking.judge]

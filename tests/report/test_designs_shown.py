@@ -82,6 +82,13 @@ def test_a_report_on_ratings_states_the_pass_mark_and_draws_it(tmp_path, browser
         assert visit.page.locator(".matrix th[scope=row]").evaluate_all(heavy, "Top") == [str(mark)]
 
 
+def test_compare_says_under_its_headline_which_pass_mark_it_assumed(tmp_path):
+    table = write_csv(tmp_path / "t.csv", [{"label": n, "rater": n} for n in range(1, 6)])
+    printed = command("compare", table, "--label", "label", "--judge", "rater", "--design", "ordinal").stdout
+    opening = " ".join(printed.splitlines()[:3])
+    assert "4 or more" in opening and "assumed" in opening
+
+
 def test_a_kappa_just_below_zero_has_no_sign(tmp_path):
     counts = {("fail", "fail"): 99, ("fail", "pass"): 100, ("pass", "fail"): 100, ("pass", "pass"): 100}
     rows = [{"label": label, "coin": verdict} for (label, verdict), n in counts.items() for _ in range(n)]

@@ -59,7 +59,8 @@ def chart_rows(page, label):
     """Each row's name, with the tone of its mark."""
     return page.locator(f'svg[aria-label="{label}"]').evaluate("""(svg) => {
         const tones = [...svg.querySelectorAll(".glyph")].map((glyph) => glyph.classList[1]);
-        return Object.fromEntries([...svg.querySelectorAll("text:has(tspan)")].map((n, i) => [n.textContent, tones[i]]));
+        const names = [...svg.querySelectorAll("text:has(tspan)")];
+        return Object.fromEntries(names.map((name, i) => [name.textContent, tones[i]]));
     }""")
 
 
@@ -112,7 +113,8 @@ def test_a_link_leads_to_an_empty_list_only_if_its_items_are_sealed(page):
             history.replaceState({}, "", link);
             dispatchEvent(new Event("popstate"));
             const told = matches.textContent;
-            return !/^(Showing [1-8] |All \\d+ are sealed|The only one is sealed)/.test(told) || told.includes("is off");
+            return !/^(Showing [1-8] |All \\d+ are sealed|The only one is sealed)/.test(told)
+                || told.includes("is off");
         })];
     }""")
     assert emptied[0] > 30 and emptied[1] == []

@@ -62,7 +62,7 @@ def assert_printed_whole(pdf, audit, openings):
     missing = [text for text in folded if text.replace(" ", "") not in everything.replace(" ", "")]
     assert not missing, missing
     grant = next(grant for grant in audit.grants if grant.state == "live" and grant.slice)
-    assert everything.count(f"{grant.expires:%Y-%m-%d}") >= min(len(audit.grants), 40) > 10
+    assert everything.count(f"{grant.expires:%Y-%m-%d}") >= len(audit.grants) > 10
 
     endings = {"".join(text.split()) for text in openings if text.strip()}
     parted = [page[-60:] for page in pages if any(page.replace(" ", "").endswith(end) for end in endings)]
