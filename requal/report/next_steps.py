@@ -34,6 +34,8 @@ def _of_run(audit: RunAudit, best: Sequence[JudgeSummary], of_run: RunSteps) -> 
     yield from _error_steps(best)
     stopped = [answer for answer in audit.answers if answer.is_stopped]
     yield from _recovery_steps(audit, [answer for answer in stopped if not _has_stand_in(audit, answer)])
+    if not of_run.urgent and any(remark.topic == "gate" for answer in best for remark in answer.remarks):
+        yield 'run "requal run", as the gate no longer goes by what the last run found.'
     yield from _rubric_steps(audit, best)
     for answer in audit.answers:
         for remark in (remark for remark in answer.remarks if remark.topic == "approval"):
@@ -58,16 +60,14 @@ def _recovery_steps(audit: RunAudit, stopped: Sequence[JudgeSummary]) -> Iterato
     """The way to win back a role that was taken away."""
     for answer in stopped:
         row = audit.authority_of(answer)
-        state, use = (
-            row.next_state,
-            f" for {USES[row.next_role]}" if row.next_role and row.role != "exploration" else "",
-        )
+        state = row.next_state
         if state in ("version_changed", "policy_changed"):
             yield 'run "requal run", as a judge or the policy has changed since the last run.'
         elif state == "expired":
             yield 'renew the grants that have expired with "requal nightly".'
         elif not any(f" {answer.judge} " in step for step in (audit.run_steps.urgent if audit.run_steps else ())):
             remedy = next(remark.remedy or "" for remark in answer.remarks if remark.topic == "stopped")
+            use = f" for {USES[row.next_role]}" if row.next_role and row.role != "exploration" else ""
             yield f"to use {_who(audit, answer)}{use} again, {as_clause(remedy)}."
 
 
@@ -109,6 +109,8 @@ def _rising_steps(audit: Audit, best: Sequence[JudgeSummary], of_run: RunSteps) 
             continue
         if needs[0].name in ("labellers", "graded") or any(r.topic == "common_error" for r in answer.remarks):
             continue  # Each has an earlier step of its own.
+        if needs[0].name in ("doubtful", "unresolved") and any("labels adjudicate" in step for step in of_run.later):
+            continue
         more, who = pooled.decisions[role].more_labels, _who(audit, answer)
         if pooled.supports[role] == "inconclusive" and of_run.awaits_labels:
             continue

@@ -134,6 +134,13 @@ def test_a_lock_that_the_gate_cannot_read_allows_nothing(copy):
     assert lines[0] == "No judge may be used today." and "The gate refuses every judge" in lines[1]
 
 
+def test_without_the_lock_nothing_may_be_used_until_the_next_run(copy):
+    (copy / "requal.lock").unlink()
+    audit = requal.write_report(copy, now=START)
+    assert audit.headline == ["No judge may be used today."] and audit.next_steps[0].startswith('run "requal run"')
+    assert_agrees_with_gate(copy, audit, START)
+
+
 def test_a_run_that_an_older_requal_stored_is_held_to_the_gate_too(copy):
     requal.revoke(copy, judge="adder", now=START, **REVOKED)
     (file,) = copy.glob("store/runs/*/result.json")

@@ -10,8 +10,8 @@ from requal.wording import counted, percent
 
 MIN_OVERLAP = 30
 """The items with two labels that it takes to find that labellers disagree too much."""
-ADJUDICATE = 'have a second person settle them with "requal labels adjudicate"'
-ADJUDICATE_EXCLUDED = 'have a second person rule on them with "requal labels adjudicate --excluded"'
+ADJUDICATE = 'have a second person settle the doubtful items with "requal labels adjudicate"'
+ADJUDICATE_EXCLUDED = 'have a second person rule on the excluded items with "requal labels adjudicate --excluded"'
 
 
 def enough_labels(grounds: Grounds) -> Iterator[Requirement]:

@@ -48,7 +48,7 @@ def selection(grounds: Grounds) -> Iterator[Requirement]:
 def former_items(grounds: Grounds) -> Iterator[Requirement]:
     if measure := grounds.figures.with_former:
         opening = "counting the labelled items that have since left, changed or been copied to development"
-        remedy = 'bring them back with "retain: true" on the source, or give the judge a new "version" to start afresh'
+        remedy = 'bring the items back with "retain: true" on the source, or start afresh with a new "version"'
         yield from _side_check(grounds, measure, opening, remedy)
 
 
