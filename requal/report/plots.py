@@ -133,7 +133,7 @@ def versions(history: Trend) -> list[tuple[str, str, list[tuple[int, TrendPoint]
     grouped = groupby(enumerate(history.points, 1), key=lambda run: run[1].judge_version)
     stretches = [(version, list(runs)) for version, runs in grouped]
     return [
-        ("current version" if number == len(stretches) else f"earlier version {number}", version, runs)
+        ("current" if number == len(stretches) else f"earlier {number}", version, runs)
         for number, (version, runs) in enumerate(stretches, 1)
     ]
 

@@ -223,7 +223,7 @@ def test_trends_name_versions_in_words_and_a_probe_says_why_flips_make_no_effect
         words = [
             text for text in opened.page.locator("#trends svg text").all_text_contents() if re.search("[a-z]", text)
         ]
-        assert sorted(words) == ["current version", "earlier version 1", "run"]
+        assert sorted(words) == ["current", "earlier 1", "run"]
         follow(opened.page, links.probe(**about, name="hedging"))
         expect(opened.page.locator(".about-examples")).to_be_in_viewport()
         told = opened.page.inner_text(".about-examples")
