@@ -10,7 +10,9 @@ from requal.records.authority import STOPPED, Authority
 from requal.records.decisions import Requirement, Result
 from requal.records.figures import CommonError, Slice
 from requal.report import links
+from requal.report.cells import decimal
 from requal.report.forecasts import forecast_lines
+from requal.report.outline import gated
 from requal.wording import capitalised, command_line, counted, percent, slice_name
 
 USES: dict[Role, str] = {
@@ -23,6 +25,7 @@ USES: dict[Role, str] = {
 UNPROVEN = "Not yet proven for"
 LISTED_SLICES = 4
 LEADING_ERRORS = 3
+PLAIN_MISTAKES = 0.25
 
 _ITEM_KINDS: dict[str, links.KindFilter | None] = {
     **dict.fromkeys(("false_pass", "copies", "never_shown", "former_items", "selection"), "false_pass"),
@@ -58,18 +61,18 @@ def answer_for(audit: Audit, parts: Sequence[Result]) -> JudgeSummary:
         judge=pooled.judge, criterion=pooled.criterion, role=pooled.role, headline=_figures(pooled), details=[]
     )
     slices: list[tuple[Slice, Role]] = [(part.slice, part.role) for part in parts[1:]]
-    gated: list[Remark] = []
+    refusals: list[Remark] = []
     if isinstance(audit, RunAudit):
         rows = [row for row in audit.authority if (row.judge, row.criterion) == (pooled.judge, pooled.criterion)]
         answer.usable_for = rows[0].role if rows else "exploration"
         slices = [(row.slice, row.role) for row in rows[1:]]
-        gated = list(_gate_remarks(pooled, rows[0] if rows else None))
+        refusals = list(_gate_remarks(pooled, rows[0] if rows else None))
     evidence = list(_held_back(pooled))
-    for remark in evidence if gated else ():  # It is the gate that stands in the way, before any figure does.
+    for remark in evidence if refusals else ():  # It is the gate that stands in the way, before any figure does.
         remark.leading = False
     answer.remarks = [
         *_error_remarks(audit, pooled),
-        *gated,
+        *refusals,
         *evidence,
         *_verdict_remarks(pooled),
         *_ranking_remarks(audit, pooled),
@@ -126,7 +129,8 @@ def items_link(result: Result, requirement: Requirement) -> links.Link | None:
 def _figures(pooled: Result) -> str:
     headline = f"supports {role_name(pooled.role)}{' only' if pooled.role == 'exploration' else ''}"
     if (rate := pooled.false_pass).value is not None:
-        return f"{headline}; it passes {percent(rate.value)} of failures (at most {percent(rate.upper)})"
+        bound = f" (at most {percent(rate.upper)})" if rate.value < 1 else ""
+        return f"{headline}; it passes {percent(rate.value)} of failures{bound}"
     if (rate := pooled.agreement).value is not None:
         return f"{headline}; it agrees on {percent(rate.value)} (at least {percent(rate.lower)})"
     return headline
@@ -174,7 +178,8 @@ def _held_back(result: Result) -> Iterator[Remark]:
     decision = result.decisions[role]
     opening = f"{'Not for' if decision.outcome == 'not_qualified' else UNPROVEN} {USES[role]}: "
     for place, part in enumerate(unmet(result)):
-        text, link = f"{capitalised(part.reason) if place else opening + part.reason}.", items_link(result, part)
+        reason = capitalised(part.reason) if place else opening + _plainly(result, part)
+        text, link = f"{reason}.", items_link(result, part)
         yield Remark(topic=part.name, text=text, remedy=_sentence(part.remedy), link=link, leading=True)
     if decision.forecast:
         yield Remark(topic="forecast", text=" ".join(forecast_lines(decision.forecast)), leading=True)
@@ -186,6 +191,17 @@ def _held_back(result: Result) -> Iterator[Remark]:
     if any(decision.provisional for decision in result.decisions.values()):
         text = "The figures are provisional until the labelled failures have grown by half."
         yield Remark(topic="provisional", text=text)
+
+
+def _plainly(result: Result, requirement: Requirement) -> str:
+    """A low kappa is told by the mistakes that cause it, where those are plain to see."""
+    passes, blocks = result.false_pass.value or 0, result.false_block.value or 0
+    mistakes = [f"passes {percent(passes)} of failures"] * (passes > PLAIN_MISTAKES)
+    mistakes += [f"fails {percent(blocks)} of good items"] * (blocks > PLAIN_MISTAKES)
+    if (requirement.name, requirement.status) != ("kappa", "failed") or not mistakes:
+        return requirement.reason
+    kappa = f"{decimal(gated(result, 'kappa').value)} (needs {requirement.limit:g})"
+    return f"it {' and '.join(mistakes)}, so its agreement beyond chance is only {kappa}"
 
 
 def _verdict_remarks(result: Result) -> Iterator[Remark]:

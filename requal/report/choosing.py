@@ -8,6 +8,9 @@ from requal.records.audit import Audit, JudgeSummary
 from requal.records.design_figures import Cheapest, Choice, Usage
 from requal.report.answers import USES
 
+LEVEL = 2
+"""In points. Two judges are about equally accurate when the whole interval of their gap lies within this."""
+
 
 def advise(audit: Audit) -> None:
     """Complete the audit's choices. Its answers must be there, best first."""
@@ -51,10 +54,16 @@ def _caution(choice: Choice, best: JudgeSummary, others: Sequence[JudgeSummary])
         return None
     rival, (lower, value, upper) = close[0]
     names = " or ".join(filter(None, (", ".join(other.judge for other, _ in close[:-1]), close[-1][0].judge)))
-    gap = f"{value:+z.1f} right answers in 100 (95% interval {lower:+z.1f} to {upper:+z.1f})"
-    over = f" over {rival.judge}" if close[1:] else ""
-    why = " It comes first as it is fit for more." if best.fit_for != rival.fit_for else ""
-    return f"{best.judge} is not clearly ahead of {names}: its lead{over} is {gap}.{why}"
+    gap = f"is right on {abs(value):.1f} more items in 100 than"
+    if max(-lower, upper) <= LEVEL:
+        told = f"it is about as accurate as {rival.judge}" if close[1:] else "they are about equally accurate"
+    elif round(value, 1) == 0:
+        told = "the labels are too few to tell them apart"
+    else:
+        told = f"it {gap} {rival.judge}" if value > 0 else f"{rival.judge} {gap} it"
+        told += ", which may be chance" * (upper >= 0)
+    why = " It comes first because it meets more of the requirements." if best.fit_for != rival.fit_for else ""
+    return f"{best.judge} is not clearly ahead of {names}: {told}.{why}"
 
 
 def _lead(choice: Choice, judge: str, rival: str) -> list[float]:

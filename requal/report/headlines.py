@@ -35,9 +35,11 @@ def _verdict(audit: Audit, best: Sequence[JudgeSummary]) -> str:
     if not isinstance(audit, RunAudit):
         if total > 1:
             return f"The figures support a judge on {share}."
-        opening = f"{first.judge} is the best judge" if len(audit.answers) > 1 else first.judge
+        opening = f"{first.judge} is the best judge" if len(audit.answers) > 1 else f"The judge {first.judge}"
         return f"{opening}: its figures support {use}."
-    said = f"A judge may be used today on {share}" if total > 1 else f"{first.judge} may be used today for {use}"
+    said = (
+        f"A judge may be used today on {share}" if total > 1 else f"The judge {first.judge} may be used today for {use}"
+    )
     is_trial = any(audit.authority_of(answer).synthetic for answer in able)
     return f"{said}, but only as a trial, since the data is synthetic." if is_trial else f"{said}."
 

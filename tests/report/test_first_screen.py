@@ -62,14 +62,14 @@ def assert_agrees_with_gate(project, audit, now):
 def test_a_role_that_waits_for_approval_is_not_offered_until_it_is_approved(copy):
     audit = saved(copy)
     assert audit.result("adder").role == "release_blocking"
-    assert audit.headline == ["adder may be used today for comparing and tuning systems (optimization)."]
+    assert audit.headline == ["The judge adder may be used today for comparing and tuning systems (optimization)."]
     assert '"requal approve --judge adder' in audit.next_steps[0]
     assert "The cheapest judge for comparing and tuning systems is adder" in audit.to_markdown()
     assert_agrees_with_gate(copy, audit, START)
 
     requal.approve(copy, judge="adder", by="ada", reason="read them", now=START)
     audit = saved(copy)
-    assert audit.headline == ["adder may be used today for deciding what ships (release blocking)."]
+    assert audit.headline == ["The judge adder may be used today for deciding what ships (release blocking)."]
     assert "--role release_blocking" in audit.next_steps[0] and "approve" not in str(audit.next_steps)
 
 
@@ -81,7 +81,7 @@ def test_a_revocation_leads_with_who_and_why(copy, then):
         {"report": requal.write_report, "run": requal.run}[then](copy, now=day(1))
     audit = saved(copy)
     assert audit.headline == [
-        "skimmer may be used today for tracking quality over time (monitoring).",
+        "The judge skimmer may be used today for tracking quality over time (monitoring).",
         "Do not use adder: ada revoked it on 2030-01-01: passes invented sums.",
     ]
     assert audit.next_steps[0].startswith("use skimmer in place of adder")
@@ -147,13 +147,15 @@ def test_a_run_that_an_older_requal_stored_is_held_to_the_gate_too(copy):
     newer = ("authority", "revocations", "as_of", "gate_error", "run_steps", "background")
     file.write_text(json.dumps({key: value for key, value in json.loads(file.read_text()).items() if key not in newer}))
     audit = requal.write_report(copy, now=START)
-    assert audit.headline[0].startswith("skimmer may be used") and "approve" not in str(audit.next_steps)
+    assert audit.headline[0].startswith("The judge skimmer may be used") and "approve" not in str(audit.next_steps)
 
 
 @pytest.mark.parametrize("swapped_by", ["the provider", "the config"])
 def test_a_role_lost_to_a_model_swap_is_on_the_second_line(tmp_path, provider, model, flows, swapped_by):
     project = model_project(tmp_path, provider)
-    assert flows.run(project, START).headline == ["mini may be used today for tracking quality over time (monitoring)."]
+    assert flows.run(project, START).headline == [
+        "The judge mini may be used today for tracking quality over time (monitoring)."
+    ]
     model.name, model.wrong = "adder-2", lambda n: n % 2
     if swapped_by == "the config":
         edit(project / "requal.yaml", lambda config: config["judges"][0].update(model="other"))
@@ -172,7 +174,7 @@ def test_a_synthetic_grant_is_a_trial_and_nothing_unpriced_is_the_cheapest(tmp_p
     assert printed.splitlines()[0].endswith("but only as a trial, since the data is synthetic.")
     gate = re.search(r'"requal (gate [^"]*)"', audit.next_steps[0])[1]
     assert "--allow-synthetic" in gate and command(*shlex.split(gate), "--project", project).exit_code == 0
-    assert "one is not clearly ahead of two" in printed and audit.choices[0].cheapest
+    assert "one is not clearly ahead of two: " in printed and audit.choices[0].cheapest
     assert "cheapest" not in (printed + audit.to_markdown() + (project / "reports/report.html").read_text()).lower()
 
 
@@ -181,7 +183,7 @@ def test_a_slice_whose_grant_was_revoked_is_named(tmp_path, flows):
     flows.run(project, START)
     requal.revoke(project, judge="mini", slice={"language": "tr"}, now=START, **REVOKED)
     audit = requal.write_report(project, now=START)
-    assert audit.headline[0].startswith("mini may be used today for tracking quality")
+    assert audit.headline[0].startswith("The judge mini may be used today for tracking quality")
     assert audit.headline[1].startswith("Do not use mini where language=tr: ada revoked it")
     assert "Monitoring is not proven on language=tr." in audit.answers[0].details
 
@@ -191,6 +193,7 @@ def test_each_refusal_and_flagged_probe_has_a_remedy_that_can_be_run(audited):
     unmet = [p for r in audit.results for d in r.decisions.values() for p in d.requirements if p.status != "met"]
     flagged = [probe for probe in audit.probes if probe.outcome == "flagged"]
     assert {"failed", "undecided"} == {part.status for part in unmet} and flagged
+    assert "it passes 100% of failures, so its agreement beyond chance is only 0.00" in audit.answers[-1].details[0]
     assert all(part.remedy for part in (*unmet, *flagged))
     told = " ".join([*(part.remedy for part in (*unmet, *flagged)), *audit.next_steps])
     commands = set(re.findall(r'"requal ([^"]*)"', told))
