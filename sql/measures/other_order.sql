@@ -1,9 +1,10 @@
 -- Grain: one row per labelled pair that the judge in focus decided, and was also shown the other way round.
 -- `verdict` is that second one. If it is no decision, it is counted as a wrong one.
+-- A blank in a project's `swapped` column is no showing: teams swap a sample of their pairs, and may swap none.
 with orders as (
     select case_id, trial, verdict, order_shown, arg_min(order_shown, trial) over (partition by case_id) as first_order
     from verdicts
-    where judge = $judge
+    where judge = $judge and (trial = 0 or rationale is distinct from 'no verdict was recorded')
 ),
 
 seconds as (

@@ -26,13 +26,22 @@ def compared(folder, rows, **more):
     return requal.compare(write_csv(folder / "t.csv", table), **PAIRS, **more)
 
 
-def test_compare_and_a_project_count_each_pair_once_and_hold_a_judge_to_both_orders(tmp_path):
-    rows = list(pairs(wrong_ab=20, wrong_ba=120))
+def audited(folder, rows):
     rubric = {"name": "r", "criteria": [{"id": "better", "question": "Which?", "design": "pairwise"}]}
     judges = [{"name": "slot", "type": "column", "column": "AB", "swapped": "BA"}]
     source = {"columns": {"output_a": "a", "output_b": "b"}}
-    project = requal.run(make_project(tmp_path / "p", rows, source=source, rubric=rubric, judges=judges))
-    table = compared(tmp_path, rows)
+    return requal.run(make_project(folder / "p", rows, source=source, rubric=rubric, judges=judges))
+
+
+def test_a_project_that_swapped_only_some_pairs_is_held_to_those(tmp_path):
+    rows = [row | ({"BA": ""} if n % 4 else {}) for n, row in enumerate(pairs(20, 20))]
+    result = audited(tmp_path, rows).result("slot")
+    assert (result.other_order.numerator, result.other_order.denominator, result.role) == (5, 100, "monitoring")
+
+
+def test_compare_and_a_project_count_each_pair_once_and_hold_a_judge_to_both_orders(tmp_path):
+    rows = list(pairs(wrong_ab=20, wrong_ba=120))
+    project, table = audited(tmp_path, rows), compared(tmp_path, rows)
     assert (table.rows, table.pairs) == (800, 400)
     for result in (project.result("slot"), table.result("slot")):
         assert (result.agreement.numerator, result.agreement.denominator) == (380, 400)

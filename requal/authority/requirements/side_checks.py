@@ -62,7 +62,7 @@ def copies(grounds: Grounds) -> Iterator[Requirement]:
 def other_order(grounds: Grounds) -> Iterator[Requirement]:
     """The figures count each pair once, so a judge that is right in one order alone would otherwise pass."""
     if measure := grounds.figures.other_order:
-        remedy = 'mend the judge, or write "not_asked" where it was never shown a pair that way round'
+        remedy = "tell the judge that the order of the answers says nothing, or ask it in both orders"
         yield from _side_check(grounds, measure, "with the answers shown in the other order", remedy)
 
 
