@@ -54,7 +54,7 @@ class Policy(Section):
     """The limits of each role. They are a convention, so set your own before you look at a judge's figures."""
 
     diagnostic: Limits
-    """The limits for using a judge to find failures to read."""
+    """The limits for using a judge to find problems to read."""
     monitoring: Limits
     """The limits for using it to track your product's quality."""
     optimization: Limits

@@ -17,7 +17,7 @@ from requal.wording import capitalised, command_line, counted, percent, slice_na
 
 USES: dict[Role, str] = {
     "exploration": "looking at examples only",
-    "diagnostic": "finding failures to read",
+    "diagnostic": "finding problems to read",
     "monitoring": "tracking quality over time",
     "optimization": "comparing and tuning systems",
     "release_blocking": "deciding what ships",

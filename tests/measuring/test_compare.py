@@ -41,7 +41,7 @@ def test_a_kappa_a_hair_under_its_floor_is_promised_no_number_of_labels(tmp_path
 def test_the_terminal_leads_with_the_answer_and_says_what_would_settle_it(tmp_path):
     table = write_csv(tmp_path / "t.csv", rows_of({("pass", "pass"): 60, ("fail", "fail"): 17, ("fail", "pass"): 3}))
     lines = command("compare", table, *BASIC).stdout.splitlines()
-    assert "support finding failures to read (diagnostic)" in lines[0]
+    assert "support finding problems to read (diagnostic)" in lines[0]
     assert any("Not yet proven for tracking quality over time: it passes 3 of 20" in line for line in lines)
     assert any("count as independent" in line for line in lines)
     assert any("cannot know who made the labels" in line for line in lines)
