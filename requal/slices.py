@@ -1,5 +1,6 @@
 """The slices that a set of items falls into."""
 
+import json
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
@@ -13,6 +14,11 @@ BLANK = "(blank)"
 Segment = Mapping[str, Any]
 """One combination that occurs among the items: `slice_values`, one for each slice column, and `system`."""
 _Key = tuple[tuple[str, str], ...]
+
+
+def slice_key(part: Mapping[str, str]) -> str:
+    """A slice as the ledger holds it."""
+    return json.dumps(part, sort_keys=True, ensure_ascii=False)
 
 
 def enumerate_slices(columns: Sequence[str], segments: Sequence[Segment]) -> list[tuple[dict[str, str], list[Segment]]]:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, Literal
 
-from requal.authority.looks import slice_key
 from requal.authority.renames import under_present_ids
 from requal.clock import in_utc
 from requal.errors import InputError
 from requal.records.grants import MEASURED, Grant, Revocation, Scope
+from requal.slices import slice_key
 from requal.store.database import Database
 from requal.store.held_grants import latest_grants
 from requal.store.store import stored_time

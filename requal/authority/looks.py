@@ -1,12 +1,12 @@
 """Counted looks. Adding labels and looking again would otherwise grant a bad judge sooner or later."""
 
-import json
 from dataclasses import dataclass
 
 from requal.authority.requirements.labels import label_count
 from requal.authority.requirements.rates import bounds
 from requal.config.policy import ROLES, Policy, Role
 from requal.records.figures import Figures, RequirementStatus, Slice, Support
+from requal.slices import slice_key
 
 GROWTH = 1.5
 BY_MODEL = "model:"
@@ -32,10 +32,6 @@ class Look:
         """Whether these are its own labels read again, or those and the doubts that it left, settled."""
         settled = support.asked_set == self.asked_set and support.doubtful < (self.doubtful or 0)
         return label_set == self.label_set or settled
-
-
-def slice_key(part: Slice) -> str:
-    return json.dumps(part, sort_keys=True, ensure_ascii=False)
 
 
 def look_key(version: str | None, criterion: str, part: Slice, role: Role) -> LookKey:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
-from requal.authority.looks import Look, look_key, slice_key
+from requal.authority.looks import Look, look_key
 from requal.authority.requirements.grounds import JudgeContext
 from requal.authority.roles import Decider
 from requal.authority.tries import Tries
@@ -13,6 +13,7 @@ from requal.records.decisions import ProbeResult, Result
 from requal.records.figures import Metrics
 from requal.records.grants import JudgeCriterion
 from requal.records.text_slices import item_columns, text_columns
+from requal.slices import slice_key
 from requal.store.tables import LEDGER
 from requal.store.workspace import Workspace
 

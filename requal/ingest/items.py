@@ -18,7 +18,7 @@ from requal.readers.selection import Selection
 from requal.readers.tables import column_names, expand
 from requal.slices import check_width, enumerate_slices
 from requal.store.tables import ITEMS, LISTINGS
-from requal.store.workspace import Workspace
+from requal.store.workspace import CLUSTERING, Workspace
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class Ingest:
         shares = {"development": settings.splits.development, "acceptance": settings.splits.acceptance}
         db.fill("cluster_members", "items/staged_members")
         db.fill("new_listings", "items/changed_listings", replaced=replaced, seed=settings.seed, **shares)
+        db.drop(*CLUSTERING)
         self._check_slices()
 
     def commit(self) -> None:

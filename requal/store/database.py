@@ -17,15 +17,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import duckdb
-import pyarrow as pa
 
 from requal.files import atomic, write_failed
 from requal.store.queries import Query, query, query_named
 
-Rows: TypeAlias = Iterable[Mapping[str, object]] | pa.Table
+if TYPE_CHECKING:  # `gate` reads the ledger without Arrow, which takes as long to import as DuckDB.
+    import pyarrow as pa
+
+Rows: TypeAlias = "Iterable[Mapping[str, object]] | pa.Table"
 MOST_ROWS_REMEMBERED = 200
 SMALL_BYTES = 256_000
 """Up to this size, a query spends longer on opening files and on handing work to threads than on its rows.
@@ -73,7 +75,7 @@ class Database:
         self._prepare(query(path))
         return query(path).text
 
-    def table(self, path: str, /, **params: object) -> pa.Table:
+    def table(self, path: str, /, **params: object) -> "pa.Table":
         return self.connection.sql(self.statement(path), params=params or None).to_arrow_table()
 
     def arrays(self, path: str, /, **params: object) -> dict[str, Any]:
@@ -131,6 +133,8 @@ class Database:
 
     def supply(self, name: str, rows: Rows, types: Mapping[str, str] | None = None) -> str:
         """Make a relation from Python's rows. Without `types`, its file under sql/inputs/ gives them."""
+        import pyarrow as pa
+
         if isinstance(rows, pa.Table):
             if rows.nbytes > SMALL_BYTES:
                 self._add_threads()

@@ -10,7 +10,6 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import duckdb
-import pyarrow as pa
 from filelock import FileLock, Timeout
 
 from requal.errors import InputError, Interrupted
@@ -90,6 +89,8 @@ class Store:
 
     def diagnose(self, error: BaseException | None) -> None:
         """If a query failed because a part is damaged, raise the error that says which."""
+        import pyarrow as pa
+
         if isinstance(error, duckdb.Error | UnicodeDecodeError | pa.ArrowInvalid):
             self.check()
             read_through(part.resolve() for table in FACTS.values() for part in self.parts(table))
@@ -106,8 +107,10 @@ class Store:
         """What changes whenever one of these tables does."""
         return [(table.name, len(self.parts(table))) for table in tables]
 
-    def append(self, db: Database, table: Table, rows: str | Rows, now: datetime) -> int:
+    def append(self, db: Database, table: Table, rows: "str | Rows", now: datetime) -> int:
         """Add rows, given as such or as the name of a relation in `db`, all or none. Returns how many."""
+        import pyarrow as pa
+
         if not self._lock.is_locked:
             raise RuntimeError("Take the store's lock before appending.")
         if not isinstance(rows, str):

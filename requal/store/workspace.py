@@ -25,6 +25,8 @@ from requal.store.tables import LISTINGS, Table
 
 Folder = str | os.PathLike[str]
 KEPT_SNAPSHOTS = 3
+CLUSTERING = ("cluster_members", "keyed_listings", "spellings", "clusters")
+"""The large tables that put items in clusters, to drop once that is done."""
 
 
 class Workspace:
@@ -76,7 +78,7 @@ class Workspace:
         worked = always or self._writes > before or self.steps.get(name) == "ran"
         self.steps[name] = "ran" if worked else "unchanged"
 
-    def append(self, table: Table, rows: str | Rows) -> int:
+    def append(self, table: Table, rows: "str | Rows") -> int:
         added = self.store.append(self.db, table, rows, self.now)
         self._writes += added > 0
         return added
@@ -152,7 +154,7 @@ class Workspace:
         def write(path: Path) -> None:
             self.db.fill("cluster_members", "items/present_members", **members)
             self.db.write_parquet(path, "items/population", **params)
-            self.db.drop("cluster_members", "keyed_listings", "spellings", "clusters")
+            self.db.drop(*CLUSTERING)
 
         path = self.checkpoint("population", (self.store.state(LISTINGS), members, params), write)
         self.db.load("population", [path])

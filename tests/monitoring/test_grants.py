@@ -47,6 +47,8 @@ def test_the_gate_needs_only_the_config_and_the_lock(tmp_path, flows):
     done = subprocess.run([sys.executable, "-c", script, *words], cwd=ci, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("Granted: mini for monitoring on correct") and done.stdout.endswith("[]\n")
+    beside_store = subprocess.run([sys.executable, "-c", script, *words], cwd=project, capture_output=True, text=True)
+    assert beside_store.stdout.startswith("Granted") and beside_store.stdout.endswith("['duckdb']\n")
 
     grant = command_json(*words, "--project", ci)["grant"]
     assert (grant["false_pass"]["numerator"], grant["false_pass"]["denominator"]) == (0, 60)
