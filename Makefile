@@ -19,6 +19,7 @@ test: $(READY)
 precompile: $(READY)
 	PREFECT_HOME=build/prefect $(BIN)/python -c \
 		'import aiohttp.web, distributed, great_expectations, prefect.server.api.server, requal.flows.launch'
+	$(BIN)/pytest --collect-only -qq >/dev/null || true
 
 # The statistics, readers, prompts and parsers: no Prefect server, and under a minute on two cores.
 QUICK := tests/measuring tests/readers tests/test_config.py tests/pipeline/test_contracts.py \

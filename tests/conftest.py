@@ -21,8 +21,8 @@ if not os.environ["PREFECT_API_URL"]:
     del os.environ["PREFECT_API_URL"]
 
 SLOWEST_FIRST = (
-    *("monitoring", "pipeline", "authority", "seal", "tests", "report", "remote"),
-    *("labelling", "traces", "probes", "designs", "page", "store", "judges"),
+    *("monitoring", "pipeline", "authority", "seal", "tests", "tuning", "report", "remote"),
+    *("labelling", "traces", "probes", "trying", "scoring", "store", "judges"),
 )
 _contract_failures = {}
 
