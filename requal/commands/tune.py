@@ -6,6 +6,7 @@ from datetime import datetime
 
 from requal.config.editing import add_judge
 from requal.config.judges import Judge, ModelJudge
+from requal.config.ladder import check_ladder
 from requal.config.policy import ROLES, Role
 from requal.config.project import Project
 from requal.config.rubric import Criterion
@@ -13,6 +14,7 @@ from requal.errors import InputError, quoted, suggest
 from requal.grading.freezing import freeze
 from requal.grading.grading import Grading
 from requal.judges.calls.budget import Allowance
+from requal.judges.calls.params import REDACTED
 from requal.judges.versions import is_recorded
 from requal.pipeline.inputs import Inputs
 from requal.records.tuning import Tuning
@@ -63,7 +65,9 @@ def tune(
             if advice.labels_lacking(labelled[0]):
                 return too_few(development, labelled[0], judge, role)
 
-            spending = may_spend(grading, tuned, labelled[0], writing, max_calls)
+            enough = [cases for cases in labelled if not advice.labels_lacking(cases)]
+            plans = (may_spend(grading, tuned, cases, writing, max_calls) for cases in enough)
+            spending = max(plans, key=lambda plan: (plan.calls, plan.cost or 0))  # The criterion is not chosen yet.
             told = advice.spending_line(spending)
             if dry_run:
                 about = {"judge": judge, "criterion": labelled[0].criterion.id, "role": role, "may_spend": spending}
@@ -72,8 +76,7 @@ def tune(
                 grading.engine.check(writing.name)
             logging.getLogger("requal").info("%s", told)
 
-            enough = [cases.criterion for cases in labelled if not advice.labels_lacking(cases)]
-            tuning, entry = find_better(grading, allowance, tuned, enough, role, writing)
+            tuning, entry = find_better(grading, allowance, tuned, [each.criterion for each in enough], role, writing)
             tuning.may_spend, tuning.calls = spending, grading.calls
             if entry:
                 _propose(space, tuning, entry, apply)
@@ -108,6 +111,7 @@ def _propose(space: Workspace, tuning: Tuning, entry: Entry, apply: bool) -> Non
     twin = twin_of(project, entry)
     entry = {"name": twin or free_name(project, tuning.judge)} | entry
     proposed = judge_of(entry)
+    check_ladder(project.with_judge(proposed))  # An entry that is refused would stop every command.
     tuning.proposal = without_keys(entry)
     if is_recorded(project.with_judge(proposed), proposed):
         tuning.notes.append(
@@ -119,5 +123,8 @@ def _propose(space: Workspace, tuning: Tuning, entry: Entry, apply: bool) -> Non
         add_judge(project.config_path, entry)
         tuning.applied = True
     else:
+        if tuning.proposal != entry:
+            tuning.notes.append(f"What may be a key is shown as {REDACTED}. --apply copies the real value.")
         tuning.next_steps.append("repeat the command with --apply to add it to requal.yaml. No call is repeated.")
-    tuning.next_steps.append(f'measure {proposed.name} with "requal run". It has no grant until then.')
+    grant = "" if twin else " It has no grant until then."
+    tuning.next_steps.append(f'measure {proposed.name} with "requal run".{grant}')

@@ -14,7 +14,7 @@ from requal.measures.evidence import Evidence, Subject
 from requal.measures.stored import stored_evidence
 from requal.records.lock import Thresholds
 from requal.stats.bands import cheapest_band
-from requal.stats.tally import Mask
+from requal.stats.tally import Floats, Mask
 from requal.store.workspace import Workspace
 from requal.wording import counted
 
@@ -76,18 +76,21 @@ def _store(grading: Grading, judge: Judge, chosen: dict[str, tuple[dict[str, Thr
 
 
 def _choose(evidence: Evidence, subject: Subject, settings: Settings) -> dict[str, Thresholds]:
-    """Empty if there are too few labels. A risk slice with too few of its own is given all, at its own costs."""
+    """Empty if there are too few labels."""
     if ungraded := evidence.focus(subject).first("measures/ungraded")["n_ungraded"]:
         raise Interrupted(f"{counted(ungraded, 'call')} that its thresholds rest on did not get through.")
     rows = evidence.db.arrays("measures/threshold_scores", **subject.scope)
     good = rows["good"]
-    if not _enough(good):
-        return {}
+    return bands_for(rows["score"], good, rows["weight"], rows["high_risk"], settings) if _enough(good) else {}
+
+
+def bands_for(score: Floats, good: Mask, weight: Floats, is_risky: Mask, settings: Settings) -> dict[str, Thresholds]:
+    """A risk slice with too few labels of its own is given all, at its own costs."""
     bands: dict[str, Thresholds] = {}
     for high_risk in (False, True) if settings.high_risk else (False,):
-        own = rows["high_risk"] == high_risk
+        own = is_risky == high_risk
         used = own if _enough(good[own]) else slice(None)
-        low, high = cheapest_band(rows["score"][used], good[used], rows["weight"][used], **settings.costs.at(high_risk))
+        low, high = cheapest_band(score[used], good[used], weight[used], **settings.costs.at(high_risk))
         if high_risk and settings.costs.false_pass_high_risk >= settings.costs.false_pass:
             high = max(high, bands["default"].pass_from)  # Luck in a small slice must not make it the easier to pass.
         bands["high_risk" if high_risk else "default"] = Thresholds(fail_below=low, pass_from=high)

@@ -78,7 +78,9 @@ def spending_line(spending: Spending) -> str:
     return f"This search may make up to {counted(spending.calls, 'call')}{money}, and likely far fewer.{unpriced}"
 
 
-def outcome_line(judge: str, role: Role, gain: Confirmation | None) -> str:
+def outcome_line(judge: str, role: Role, gain: Confirmation | None, tried: bool) -> str:
+    if not tried:
+        return f"Nothing is proposed: there was no change to {judge}, and no combination of judges, to try."
     if gain is None:
         return f"Nothing is proposed: no candidate costs less than {judge} within the limits of {role}."
     if gain.doubt:
@@ -121,6 +123,9 @@ def what_would_help(
         yield f'have a model write guidance for it, with "requal tune --judge {name} --with {writer}".'
     if isinstance(judge, ModelJudge) and cases.scale.design == "pointwise" and not has_scores(cases, judge.name):
         yield 'set "logprobs: true" on the judge, or "confidence: true" on the criterion. Scores allow thresholds.'
+    if judge.member_names:
+        member = shlex.quote(judge.member_names[0])
+        yield f'tune the judges that it consults, one at a time, as in "requal tune --judge {member}".'
     if len(project.judges) == 1:
         yield "add a second judge, from another model family. Two judges that err on different items make a good panel."
     yield f'read its errors with "requal try --judge {name}". They may point to missing context, or to doubtful labels.'

@@ -8,16 +8,21 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from requal.config.judges import Band
 from requal.config.rubric import Criterion
+from requal.config.settings import Settings
 from requal.errors import Interrupted
 from requal.grading.freezing import shown_examples
 from requal.grading.grading import Grading
 from requal.judges.jobs import Judgment
+from requal.judges.thresholds import thresholds_for
 from requal.measures.evidence import Subject
 from requal.measures.ladder import define_asked
 from requal.measures.stored import stored_evidence
+from requal.measures.thresholds import bands_for
+from requal.records.lock import Thresholds
 from requal.records.tuning import LabelCount
-from requal.scale import Scale
+from requal.scale import ABSTAIN, Scale
 from requal.stats.tally import Floats, Integers, Mask, Tally
 from requal.wording import counted
 
@@ -44,6 +49,7 @@ class Answers:
     outcome: Integers
     """A position on the scale."""
     score: Floats
+    """NaN where no thresholds could decide, as the judge itself abstained or erred."""
     calls: Floats
     price: Floats
     rationale: Strings
@@ -58,6 +64,12 @@ class Answers:
 
     def take(self, rows: Selection) -> Self:
         return replace(self, **_taken(self, rows))
+
+    def banded(self, low: float | Floats, high: float | Floats, scale: Scale, *, anew: bool = False) -> Self:
+        """Its decisions made by score. `anew` replaces its own thresholds, so it decides what they left open too."""
+        by_score = np.where(self.score < low, 0, np.where(self.score >= high, 1, scale.outcomes.index(ABSTAIN)))
+        among = (self.outcome < len(scale.decisions)) | (anew & np.isfinite(self.score))
+        return replace(self, outcome=np.where(among, by_score, self.outcome))
 
 
 @dataclass(frozen=True)
@@ -106,6 +118,25 @@ class Cases:
         return unit, len(distinct)
 
 
+def _by_risk(
+    usual: Band | Thresholds | None, risky: Band | Thresholds | None, high_risk: Mask
+) -> tuple[Floats, Floats]:
+    """Each case's `fail_below` and `pass_from`. With no thresholds, no score lies between them."""
+    bands = np.array([(band.fail_below, band.pass_from) if band else (0, 0) for band in (usual, risky or usual)])
+    low, high = bands[high_risk.astype(int)].T
+    return low, high
+
+
+def refitted(cases: Cases, judge: str, settings: Settings) -> Cases:
+    """`thresholds: auto` were chosen on both halves, which flatters the judge. Choose them on the searched one."""
+    answers = cases.answers[judge]
+    if not (used := ~cases.held_out & np.isfinite(answers.score)).any():
+        return cases
+    bands = bands_for(answers.score[used], ~cases.failure[used], cases.weight[used], cases.high_risk[used], settings)
+    low, high = _by_risk(bands["default"], bands.get("high_risk"), cases.high_risk)
+    return replace(cases, answers={**cases.answers, judge: answers.banded(low, high, cases.scale, anew=True)})
+
+
 class Development:
     """The development split, with the verdicts of these judges. Items that any of them was shown are left out."""
 
@@ -127,10 +158,21 @@ class Development:
             if ungraded := int(rows["ungraded"].sum()):
                 why = self._grading.why_ungraded(judge, "development")
                 raise Interrupted(f"{counted(ungraded, 'call')} did not get through.\nTune again to resume.", why)
+            low, high = self._band(judge, criterion, columns["high_risk"])
+            left_open = (rows["score"] >= low) & (rows["score"] < high)
+            left_open &= rows["outcome"] == criterion.scale.outcomes.index(ABSTAIN)
+            rows["score"] = np.where(
+                (rows["outcome"] < len(criterion.scale.decisions)) | left_open, rows["score"], np.nan
+            )
             answers[judge] = Answers(**{each.name: rows[each.name] for each in fields(Answers)})
             was_asked = rows["was_asked"] if judge == asked_of else was_asked
         own: dict[str, Any] = {each.name: columns[each.name] for each in fields(Cases) if each.name in columns}
         return Cases(criterion, self.frame(criterion)["max_weight"], **own, answers=answers).take(was_asked)
+
+    def _band(self, judge: str, criterion: Criterion, high_risk: Mask) -> tuple[Floats, Floats]:
+        space = self._grading.space
+        usual, risky = (thresholds_for(space.project.judge(judge), criterion, space.lock, is_) for is_ in (False, True))
+        return _by_risk(usual, risky, high_risk)
 
     def frame(self, criterion: Criterion) -> dict[str, Any]:
         return self._evidence.db.first("tuning/development_frame", criterion=criterion.id)

@@ -3,18 +3,17 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import combinations, combinations_with_replacement, permutations
-from typing import Any
+from itertools import combinations, combinations_with_replacement, pairwise
 
 import numpy as np
 
 from requal.config.judges import ColumnJudge, Judge
 from requal.judges.combine import panel
 from requal.judges.jobs import BASELINE, Judgment
-from requal.scale import ABSTAIN, Scale
+from requal.scale import FAIL, Scale
 from requal.stats.bands import cheapest_band, cut_before
-from requal.stats.tally import Mask
 from requal.tuning.cases import Answers, Cases
+from requal.tuning.entries import Entry
 from requal.tuning.objective import Candidate, Objective
 
 MOST_MEMBERS = 10
@@ -23,33 +22,30 @@ CUTS_ALONE, CUTS_IN_CASCADE = 30, 7
 LEAST_SCORED = 0.9
 """The share of a judge's decisions that must come with a score, for thresholds to be tried."""
 
+MOST_REFINEMENTS, WORTH_REFINING = 3, 0.9
+"""A cascade gets one more stage or band only if that cuts its cost to this share. Less is likely to be luck."""
+
 ScoreBand = tuple[float, float]
 
 
 def combined(
-    cases: Cases, objective: Objective, members: Sequence[Judge], copy_of: Callable[[Judge], dict[str, Any]]
+    cases: Cases, objective: Objective, members: Sequence[Judge], copy_of: Callable[[Judge], Entry | None]
 ) -> Iterator[Candidate]:
-    """`copy_of` gives the entry of a judge that answers as the given one does."""
+    """`copy_of` gives the entry of a judge that answers as the given one does, if it could have thresholds."""
     judges = sorted(members, key=lambda judge: objective.cost(cases, cases.answers[judge.name]))[:MOST_MEMBERS]
     scored = [judge for judge in judges if has_scores(cases, judge.name)]
     for judge in scored:
-        entry = copy_of(judge)
-        for band in _bands(cases, objective, judge.name, CUTS_ALONE):
-            rule, answer = (
-                {"thresholds": _written(band)},
-                partial(_with_thresholds, judge.name, entry.get("thresholds"), band),
-            )
-            yield Candidate(entry | rule, f"{judge.name} {_told(band)}", answer, 1 + (band[0] < band[1]))
+        if (entry := copy_of(judge)) is not None:
+            for band in _bands(cases, objective, judge.name, CUTS_ALONE):
+                config, answer = entry | {"thresholds": _written(band)}, partial(_with_thresholds, judge.name, band)
+                yield Candidate(config, f"{judge.name} {_told(band)}", answer, 1 + (band[0] < band[1]), [judge.name])
     if cases.scale.design == "claims":  # A panel decides claim by claim, and these verdicts are on whole items.
         return
-    names = [judge.name for judge in judges]
-    yield from _panels(names)
-    for first, last in permutations(names, 2):
-        yield from (_cascade(first, last, stop_on) for stop_on in _endings(cases, first))
+    yield from _panels([judge.name for judge in judges])
+    bands: dict[str, list[ScoreBand]] = {judge.name: [] for judge in judges}
     for judge in (judge for judge in scored if not isinstance(judge, ColumnJudge) or judge.score):
-        for band in _bands(cases, objective, judge.name, CUTS_IN_CASCADE):
-            if band[0] < band[1]:
-                yield from (_cascade(judge.name, last, None, band) for last in names if last != judge.name)
+        bands[judge.name] = _bands(cases, objective, judge.name, CUTS_IN_CASCADE)
+    yield from _cascades(cases, objective, bands)
 
 
 def has_scores(cases: Cases, judge: str) -> bool:
@@ -78,22 +74,12 @@ def _written(band: ScoreBand) -> dict[str, float]:
 
 
 def _told(band: ScoreBand) -> str:
-    between = f" and a person's review from {band[0]:g} to there" if band[0] < band[1] else ""
+    between = f", a failure below {band[0]:g} and a person's review in between" if band[0] < band[1] else ""
     return f"with a pass from the score {band[1]:g} up{between}"
 
 
-def _banded(answers: Answers, band: ScoreBand, scale: Scale, among: Mask) -> Answers:
-    low, high = band
-    by_score = np.where(answers.score < low, 0, np.where(answers.score >= high, 1, scale.outcomes.index(ABSTAIN)))
-    return replace(answers, outcome=np.where(among, by_score, answers.outcome))
-
-
-def _with_thresholds(judge: str, own: Mapping[str, float] | None, band: ScoreBand, cases: Cases) -> Answers:
-    """The new thresholds replace the judge's own, so they also decide what those left to a person."""
-    answers, levels = cases.answers[judge], len(cases.scale.decisions)
-    low, high = (own["fail_below"], own["pass_from"]) if own else (0, 0)
-    between = (answers.outcome == levels) & (answers.score >= low) & (answers.score < high)
-    return _banded(answers, band, cases.scale, (answers.outcome < levels) | between)
+def _with_thresholds(judge: str, band: ScoreBand, cases: Cases) -> Answers:
+    return cases.answers[judge].banded(*band, cases.scale, anew=True)
 
 
 def _panels(names: Sequence[str]) -> Iterator[Candidate]:
@@ -107,7 +93,11 @@ def _panels(names: Sequence[str]) -> Iterator[Candidate]:
             else f"the majority of {listed}"
         )
         yield Candidate(
-            {"type": "panel", "members": list(group), "rule": rule}, told, partial(_paneled, group, rule), len(group)
+            {"type": "panel", "members": list(group), "rule": rule},
+            told,
+            partial(_paneled, group, rule),
+            len(group),
+            group,
         )
 
 
@@ -127,38 +117,65 @@ def _ruling(scale: Scale, rule: str, said: tuple[int, ...]) -> int:
     return scale.outcomes.index(panel(members, scale, rule).verdict)
 
 
-def _endings(cases: Cases, first: str) -> Iterator[tuple[str, ...] | None]:
-    """The first judge's word is final on any decision, on a failure alone, or on a pass alone."""
-    decisions, failing = cases.scale.decisions, len(cases.scale.failing)
-    if (cases.answers[first].outcome >= len(decisions)).any():  # else that cascade is the first judge over again
-        yield None
+def _cascades(cases: Cases, objective: Objective, bands: Mapping[str, Sequence[ScoreBand]]) -> Iterator[Candidate]:
+    """Every pair of judges. The best is then refined a step at a time, by a stage in front or a band at the end."""
+    openings = [stage for judge in bands for stage in _openings(cases, judge, bands[judge])]
+    pairs = [_cascade([first, {"judge": last}]) for first in openings for last in bands if last != first["judge"]]
+    yield from pairs
+    best = objective.best(cases, pairs)
+    for _ in range(MOST_REFINEMENTS):
+        if best is None:
+            return
+        *early, last = stages = best.candidate.config["stages"]
+        refined = [[first, *stages] for first in openings if all(first["judge"] != stage["judge"] for stage in stages)]
+        refined += [[*early, last | {"band": _written(band)}] for band in bands[last["judge"]]]
+        better = objective.best(cases, map(_cascade, refined))
+        if best := better if better and better.cost < WORTH_REFINING * best.cost else None:
+            yield best.candidate
+
+
+def _openings(cases: Cases, judge: str, bands: Sequence[ScoreBand]) -> Iterator[Entry]:
+    """A stage whose word is final on any decision, on a failure alone, on a pass alone, or outside a band."""
+    decisions, failing = list(cases.scale.decisions), len(cases.scale.failing)
+    if (cases.answers[judge].outcome >= len(decisions)).any():  # else the next stage would never be asked
+        yield {"judge": judge}
     if failing:
-        yield from (decisions[:failing], decisions[failing:])
+        yield from ({"judge": judge, "stop_on": final} for final in (decisions[:failing], decisions[failing:]))
+    for band in bands:
+        yield {"judge": judge, "band": _written(band)} | ({} if band[0] < band[1] else {"stop_on": [FAIL]})
 
 
-def _cascade(first: str, last: str, stop_on: tuple[str, ...] | None, band: ScoreBand | None = None) -> Candidate:
-    stage: dict[str, Any] = {"judge": first}
-    if band:
-        stage["band"], handed_on = _written(band), f"it scores from {band[0]:g} to {band[1]:g}"
-    elif stop_on:
-        stage["stop_on"], handed_on = list(stop_on), f"it does not answer {' or '.join(stop_on)}"
-    else:
-        handed_on = "it cannot decide"
-    config = {"type": "cascade", "stages": [stage, {"judge": last}]}
-    answer = partial(_cascaded, first, last, stop_on, band)
-    return Candidate(config, f"{first}, then {last} where {handed_on}", answer, 4 if band else 2)
+def _cascade(stages: Sequence[Entry]) -> Candidate:
+    told = stages[0]["judge"]
+    for before, stage in pairwise(stages):
+        told += f", then {stage['judge']} where {before['judge']} {_hands_on(before)}"
+    if band := stages[-1].get("band"):
+        told += f", {_told((band['fail_below'], band['pass_from']))}"
+    names = [stage["judge"] for stage in stages]
+    parts = sum(3 if "band" in stage else 1 for stage in stages)
+    return Candidate({"type": "cascade", "stages": stages}, told, partial(_cascaded, stages), parts, names)
 
 
-def _cascaded(first: str, last: str, stop_on: tuple[str, ...] | None, band: ScoreBand | None, cases: Cases) -> Answers:
-    opening, closing, scale = cases.answers[first], cases.answers[last], cases.scale
-    if band:
-        opening = _banded(opening, band, scale, opening.outcome < len(scale.decisions))
-    is_final = np.array([outcome in (stop_on or scale.decisions) for outcome in scale.outcomes])
+def _hands_on(stage: Entry) -> str:
+    if band := stage.get("band"):
+        return f"scores from {band['fail_below']:g} " + ("up" if "stop_on" in stage else f"to {band['pass_from']:g}")
+    return f"does not answer {' or '.join(stage['stop_on'])}" if "stop_on" in stage else "cannot decide"
+
+
+def _cascaded(stages: Sequence[Entry], cases: Cases) -> Answers:
+    (stage, *later), scale = stages, cases.scale
+    own = cases.answers[stage["judge"]]
+    if band := stage.get("band"):
+        own = own.banded(band["fail_below"], band["pass_from"], scale)
+    if not later:
+        return own
+    rest = _cascaded(later, cases)
+    is_final = np.array([outcome in stage.get("stop_on", scale.decisions) for outcome in scale.outcomes])
     seen = ~cases.high_risk  # A high-risk item goes straight to the last stage.
-    stops = is_final[opening.outcome] & seen
+    stops = is_final[own.outcome] & seen
     return replace(
-        closing,
-        outcome=np.where(stops, opening.outcome, closing.outcome),
-        calls=np.where(seen, opening.calls, 0) + np.where(stops, 0, closing.calls),
-        price=np.where(seen, opening.price, 0) + np.where(stops, 0, closing.price),
+        rest,
+        outcome=np.where(stops, own.outcome, rest.outcome),
+        calls=np.where(seen, own.calls, 0) + np.where(stops, 0, rest.calls),
+        price=np.where(seen, own.price, 0) + np.where(stops, 0, rest.price),
     )

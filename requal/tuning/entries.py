@@ -12,6 +12,7 @@ from requal.config.rubric import Criterion
 from requal.judges.calls.params import REDACTED, is_secret
 from requal.judges.thresholds import thresholds_for
 from requal.judges.versions import asked_with
+from requal.scale import ERROR
 from requal.store.workspace import Workspace
 
 Entry = dict[str, Any]
@@ -36,7 +37,12 @@ def copy_of(space: Workspace, criterion: Criterion, judge: Judge) -> Entry:
         return entry | {"column": {criterion.id: judge.column[criterion.id]}}
     if isinstance(judge, CalledJudge) and isinstance(judge.guidance, dict):
         entry["guidance"] = list(judge.guidance_on(criterion.id))
-    return entry | only(space.project, criterion)
+    # What the judge has for the sake of its other criteria would be refused without them.
+    if criterion.design not in ("pointwise", "claims"):
+        entry.pop("thresholds", None)
+    if isinstance(judge, CalledJudge) and judge.values:
+        entry["values"] = {word: to for word, to in judge.values.items() if to == ERROR or criterion.scale.read(to)}
+    return {key: value for key, value in entry.items() if value != {}} | only(space.project, criterion)
 
 
 def only(project: Project, criterion: Criterion) -> Entry:

@@ -1,18 +1,23 @@
 """The judges that a search can build on: those whose verdicts on the development labels take no new call."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import TypeVar
 
 from requal.config.judges import ColumnJudge, Judge
 from requal.config.policy import ROLES, Role
+from requal.config.rubric import Criterion
 from requal.errors import InputError, Interrupted, quoted
 from requal.grading.grading import Grading
 from requal.judges.calls.budget import Allowance
 from requal.judges.progress import CallEstimate
 from requal.judges.versions import consulted, is_recorded, members_first
 from requal.measures.thresholds import freeze_thresholds
-from requal.store.workspace import Workspace
+from requal.records.grants import Revocation
+from requal.records.lock import Sensitivity
 from requal.wording import counted
+
+_Held = TypeVar("_Held", Revocation, Sensitivity)
 
 
 def owed(grading: Grading, judge: Judge) -> CallEstimate:
@@ -44,12 +49,32 @@ def graded_judges(grading: Grading, allowance: Allowance, judge: Judge) -> list[
     return graded
 
 
-def may_serve(space: Workspace, member: Judge, tuned: Judge, role: Role) -> bool:
+def revoked(grading: Grading, judge: Judge, criterion: Criterion) -> Revocation | None:
+    return next(_about(grading, judge, criterion, grading.space.lock.revocations), None)
+
+
+def failed_probes(grading: Grading, judge: Judge, criterion: Criterion) -> str:
+    """In words, or nothing if no probe has flagged the judge."""
+    probes = sorted({each.probe for each in _about(grading, judge, criterion, grading.space.lock.sensitivities)})
+    return f"fails the probe{'s' * (len(probes) > 1)} {', '.join(probes)}" if probes else ""
+
+
+def why_left_out(grading: Grading, member: Judge, tuned: Judge, criterion: Criterion, role: Role) -> str | None:
     """Nothing is built on a judge that a person has revoked, nor on one that would keep the result from the role."""
-    project = space.project
-    revoked = any(act.judge == member.name for act in space.lock.revocations)
-    stops_short = ROLES.index(role) > ROLES.index("monitoring") and is_recorded(project, member)
-    return member == tuned or not (revoked or (stops_short and not is_recorded(project, tuned)))
+    project = grading.space.project
+    if act := revoked(grading, member, criterion):
+        return act.describe().rstrip(".")
+    if member == tuned or ROLES.index(role) <= ROLES.index("monitoring"):
+        return None
+    if is_recorded(project, member) and not is_recorded(project, tuned):
+        return "recorded verdicts stop at monitoring"
+    return f"it {fails}" if (fails := failed_probes(grading, member, criterion)) else None
+
+
+def _about(grading: Grading, judge: Judge, criterion: Criterion, entries: Iterable[_Held]) -> Iterator[_Held]:
+    """Those on the judge or on one that it consults. They go by version, so that a new name escapes none."""
+    versions = {grading.versions.get((each.name, criterion.id)) for each in consulted(grading.space.project, judge)}
+    return (entry for entry in entries if entry.criterion == criterion.id and entry.judge_version in versions)
 
 
 def _graded_already(grading: Grading) -> Iterator[Judge]:

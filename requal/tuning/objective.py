@@ -1,7 +1,7 @@
 """What makes one judge better than another: a lower expected cost, within the limits of the role that is wanted."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +30,8 @@ class Candidate:
     answer: Callable[[Cases], Answers]
     parts: int = 1
     """How many judges and choices it is made of."""
+    built_on: Sequence[str] = ()
+    """The judges whose replies it uses as they are."""
 
 
 @dataclass(frozen=True)

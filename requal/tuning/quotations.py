@@ -10,7 +10,7 @@ from requal.judges.parsing.quotes import CASED
 RUN = 8
 """So many words in a row are a quotation."""
 COMMON = 3
-"""Unless they stand in so many clusters: then they are a habit of the product's, which a rule may name."""
+"""Words or answers that stand in so many clusters are a habit of the product's, which a rule may name."""
 _WORD = re.compile(rf"{CASED}+|[^\W_]")
 _PLAIN_ANSWERS = "a an i it yes no not none true false null unknown pass fail correct wrong"
 _POINTERS = ("item", "id", "case", "example", "question", "row")
@@ -25,11 +25,15 @@ class Quotations:
     def __init__(self, items: Iterable[tuple[int, Content]], ids: Iterable[str], rubric: str) -> None:
         """`items` come with their clusters. An answer that the rubric itself holds is not an item's own."""
         self._texts: dict[int, list[str]] = defaultdict(list)
+        answers: dict[str, set[int]] = defaultdict(set)
         wholes = set()
         for cluster, content in items:
-            own = [content.output, content.output_b or "", *content.references, content.input]
-            self._texts[cluster] += map(_words, (*own, content.context or ""))
-            wholes |= set(map(_words, own))
+            own = list(map(_words, (content.output, content.output_b or "", *content.references)))
+            self._texts[cluster] += (*own, _words(content.input), _words(content.context or ""))
+            wholes.add(_words(content.input))
+            for text in own:
+                answers[text].add(cluster)
+        wholes |= {text for text, clusters in answers.items() if len(clusters) < COMMON}
         allowed = _words(f"{rubric} {_PLAIN_ANSWERS}")
         self._forbidden = {text for text in wholes if text.strip() and text not in allowed}
         for name in filter(str.strip, map(_words, ids)):

@@ -1,8 +1,8 @@
 """The search, cheapest step first. It sees the labels of one half of the development clusters, and no others."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 from requal.config.judges import Judge, ModelJudge, PythonJudge
 from requal.config.project import Project
@@ -24,7 +24,12 @@ WRITING_TURNS = 4
 
 
 def takes_examples(project: Project, judge: Judge) -> bool:
-    return isinstance(judge, ModelJudge) and "examples" in (template_text(project, judge) or "examples")
+    if not isinstance(judge, ModelJudge):
+        return False
+    from requal.judges.templates import Template  # Jinja takes a while to import.
+
+    text = template_text(project, judge)
+    return text is None or "examples" in Template(text, project.path(judge.prompt or "")).names
 
 
 def takes_guidance(project: Project, judge: Judge) -> bool:
@@ -37,8 +42,7 @@ class Search:
     def __init__(self, trials: Trials, cases: Cases, judge: Judge) -> None:
         """`cases` are the half to search."""
         self._trials, self._cases, self._judge, self._objective = trials, cases, judge, trials.objective
-        self._copy_of = partial(copy_of, trials.space, cases.criterion)
-        self._base = self._copy_of(judge)
+        self._base = copy_of(trials.space, cases.criterion, judge)
         self._finalists: list[Candidate] = []
         self._changes: dict[SearchKind, Entry] = {}
         """Of each kind, the change to the judge that helped most."""
@@ -47,39 +51,45 @@ class Search:
 
     def run(self, members: Sequence[Judge], writer: ModelJudge | None) -> Candidate | None:
         """The one candidate to measure on the other half."""
-        judge, project, sample = self._judge, self._trials.space.project, self._trials.sample
+        judge, sample = self._judge, self._trials.sample
         self._combine(members)
-        try:
-            if self._objective.cost(sample, sample.answers[judge.name]) > 0:
-                if takes_examples(project, judge):
-                    for change in example_changes(self._objective, sample, self._base):
-                        self._try("examples", change)
-                if isinstance(judge, ModelJudge | PythonJudge):
-                    for change in vote_changes(sample, judge.votes):
-                        if not self._try("votes", change):
-                            break
-                    if writer:
-                        self._write_guidance(judge, Writer(self._trials, writer))
-                if len(self._changes) > 1 and all(each.expected_cost != 0 for each in self.searched.values()):
-                    self._try(
-                        "together", {key: value for change in self._changes.values() for key, value in change.items()}
-                    )
-        except OutOfCalls:
-            self.ran_out = True
+        if isinstance(judge, ModelJudge | PythonJudge) and self._objective.cost(sample, sample.answers[judge.name]):
+            self._vary(judge, writer)
         best = self._objective.best(sample if self._changes else self._cases, self._finalists)
         return best.candidate if best else None
 
     def _combine(self, members: Sequence[Judge]) -> None:
-        candidates = list(combined(self._cases, self._objective, members, self._copy_of))
+        candidates = list(combined(self._cases, self._objective, members, self._trials.copy_for_thresholds))
         self.searched["combinations"] = Searched(kind="combinations", tried=len(candidates))
         if best := self._objective.best(self._cases, candidates):
-            config = best.candidate.config
-            kept_to = (
-                only(self._trials.space.project, self._cases.criterion)
-                if config["type"] in ("panel", "cascade")
-                else {}
-            )
-            self._keep("combinations", replace(best, candidate=replace(best.candidate, config=config | kept_to)))
+            if (config := best.candidate.config)["type"] in ("panel", "cascade"):
+                config = config | only(self._trials.space.project, self._cases.criterion)
+            self._keep("combinations", replace(best, candidate=replace(best.candidate, config=config)))
+
+    def _vary(self, judge: ModelJudge | PythonJudge, writer: ModelJudge | None) -> None:
+        trials = self._trials
+        if takes_examples(trials.space.project, judge):
+            with self._while_calls_last():
+                for change in example_changes(self._objective, trials.sample, self._base, trials.ambiguous):
+                    self._try("examples", change)
+        with self._while_calls_last():
+            for change in vote_changes(trials.sample, judge.votes):
+                if not self._try("votes", change):
+                    break
+        if writer:
+            with self._while_calls_last():
+                self._write_guidance(judge, Writer(trials, writer))
+        if len(self._changes) > 1 and all(each.expected_cost != 0 for each in self.searched.values()):
+            with self._while_calls_last():
+                self._try("together", dict(item for change in self._changes.values() for item in change.items()))
+
+    @contextmanager
+    def _while_calls_last(self) -> Iterator[None]:
+        """Calls that are too few for one step may be enough for the next."""
+        try:
+            yield
+        except OutOfCalls:
+            self.ran_out = True
 
     def _try(self, kind: SearchKind, change: Entry, rival: Scored | None = None) -> Scored | None:
         """The changed judge, if it is the best of its kind so far. It is first tried on what its `rival` misses."""
@@ -108,20 +118,23 @@ class Search:
         )
         searched = self.searched["guidance"] = Searched(kind="guidance")
         standing, best = list(judge.guidance_on(criterion.id)), None
-        failed: list[str] = []
+        failed: list[list[str]] = []
         for turn in range(WRITING_TURNS):
             answers = best.answers if best else trials.sample.answers[judge.name]
-            written = [rule for rule in writer.rules(answers, turn, standing, failed) if rule not in standing]
-            rules = quotations.without(written)
-            searched.thrown_out += len(written) - len(rules)
-            if set(rules) <= set(failed):
+            useless = list(dict.fromkeys(rule for draft in failed for rule in draft))
+            written = [rule for rule in writer.rules(answers, turn, standing, useless) if rule not in standing]
+            allowed = quotations.without(written)
+            searched.thrown_out += len(written) - len(allowed)
+            # One bad rule sinks a draft. So if the writer holds to that draft, its rules are tried one at a time.
+            drafts = (allowed, *([rule] for rule in allowed))
+            if not (rules := next((each for each in drafts if set(each) not in map(set, failed)), None)):
                 continue
             if scored := self._try("guidance", self._with_guidance(judge, standing + rules), best):
                 standing, best = standing + rules, scored
                 if not scored.cost:
                     return
             else:
-                failed += rules
+                failed.append(rules)
 
     def _with_guidance(self, judge: ModelJudge | PythonJudge, rules: list[str]) -> Entry:
         project, criterion = self._trials.space.project, self._cases.criterion.id

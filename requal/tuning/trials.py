@@ -1,16 +1,17 @@
 """Having judges that are in no config yet grade development items. Only their replies are kept, in the cache."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from requal.config.judges import Judge
+from requal.config.judges import Judge, ModelJudge
 from requal.content import Content
-from requal.errors import Interrupted
+from requal.errors import InputError, Interrupted
 from requal.grading.freezing import chosen_examples
 from requal.grading.grading import Grading
 from requal.judges.calls.budget import Allowance, OutOfCalls
@@ -18,7 +19,7 @@ from requal.judges.engine import Engine
 from requal.judges.jobs import Job, Judgment
 from requal.records.base import Calls
 from requal.tuning.cases import Answers, Cases
-from requal.tuning.entries import Entry, judge_of
+from requal.tuning.entries import Entry, copy_of, judge_of
 from requal.tuning.objective import Candidate, Objective
 from requal.wording import counted
 
@@ -44,6 +45,8 @@ class Trials:
         self._grading, self._allowance, self._cases, self._name = grading, allowance, cases, name
         self.objective, self.space = objective, grading.space
         self.sample = search_sample(objective, cases.take(~cases.held_out))
+        self.ambiguous = {name for name, uses in Counter(cases.name).items() if uses > 1}
+        """Names that cannot stand for one example, as several sources or epochs share them."""
         self._reserved = 0
         """The calls that measuring the dearest finalist will take."""
         self._contents: dict[str, Content] = {}
@@ -51,6 +54,23 @@ class Trials:
 
     def candidate(self, entry: Entry, description: str, parts: int) -> Candidate:
         return Candidate(entry, description, partial(self._answers, entry), parts)
+
+    def copy_for_thresholds(self, judge: Judge) -> Entry | None:
+        """A copy of the judge to give thresholds, unless a run would refuse those or show it other examples."""
+        space, entry = self.space, copy_of(self.space, self._cases.criterion, judge)
+        if not isinstance(judge, ModelJudge):
+            return entry
+        copy = self._judge(entry | {"thresholds": {"fail_below": 0, "pass_from": 0}})
+        for criterion in space.project.criteria_of(copy) if copy.examples else ():
+            if (
+                chosen_examples(space, copy, criterion)["examples"]
+                != space.lock.frozen_for(judge.name, criterion.id).examples
+            ):
+                return None
+        with suppress(InputError), self.engine(copy) as engine:
+            engine.check(copy.name, keys=False)
+            return entry
+        return None
 
     def mends(self, candidate: Candidate, base: Answers) -> bool:
         """Whether it costs less on what `base` misses. If not it cannot win, and the other items need no call.

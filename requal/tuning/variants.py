@@ -1,7 +1,7 @@
 """Which examples to show a judge, and how many votes to take."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -17,10 +17,10 @@ LONG = 2000
 """In characters. Shorter examples are preferred, as every call pays for them."""
 
 
-def example_changes(objective: Objective, cases: Cases, base: Entry) -> Iterator[Entry]:
+def example_changes(objective: Objective, cases: Cases, base: Entry, ambiguous: Collection[str]) -> Iterator[Entry]:
     paid = objective.paid(cases, cases.answers[objective.present])
-    uses, offered = Counter(cases.name), []
-    order = [row for row in np.lexsort((-paid, cases.length > LONG)) if uses[cases.name[row]] == 1]
+    offered = []
+    order = [row for row in np.lexsort((-paid, cases.length > LONG)) if cases.name[row] not in ambiguous]
     for from_missed, from_right in EXAMPLE_SETS:
         chosen = _spread(cases, [row for row in order if paid[row]], [], from_missed)
         chosen = _spread(cases, [row for row in order if not paid[row]], chosen, from_right)

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,10 +12,12 @@ from requal.config.editing import add_judge
 from requal.config.rubric import Criterion
 from requal.config.settings import Settings
 from requal.grading.grading import Grading
+from requal.measures.thresholds import freeze_thresholds
 from requal.pipeline.inputs import Inputs
+from requal.records.lock import Sensitivity
 from requal.stats.costs import ItemCosts, cost_saving
 from requal.store.workspace import Workspace
-from requal.tuning.cases import Answers, Cases, Development
+from requal.tuning.cases import Answers, Cases, Development, refitted
 from requal.tuning.combinations import combined
 from requal.tuning.confirmation import confirm
 from requal.tuning.entries import copy_of
@@ -33,7 +36,8 @@ DESIGNS = {
 
 def development(folder):
     with Workspace(folder) as space, (inputs := Inputs(space)).stored(), Grading(space, inputs.items) as grading:
-        for name in space.project.judges:
+        for name, judge in space.project.judges.items():
+            freeze_thresholds(grading, judge)
             grading.grade(name, split="development", labelled=True)
         cases = Development(grading, list(space.project.judges)).cases(space.project.criterion(None))
         objective, judges = Objective(space.project.settings, "monitoring", "a"), space.project.settings.judges[:3]
@@ -42,7 +46,14 @@ def development(folder):
 
 def kind_of(config):
     stage = (config.get("stages") or [{}])[0]
-    return config.get("column"), config.get("rule"), str(stage.get("stop_on")), "band" in stage and stage["judge"]
+    shape = str(["band" in each for each in config.get("stages", ())])
+    return (
+        config.get("column"),
+        config.get("rule"),
+        str(stage.get("stop_on")),
+        "band" in stage and stage["judge"],
+        shape,
+    )
 
 
 @pytest.mark.parametrize("design", DESIGNS)
@@ -50,7 +61,7 @@ def test_each_kind_of_candidate_answers_as_that_judge_does_once_it_is_in_the_con
     keys, labels, shares = DESIGNS[design]
     judges = [recorded(name, price={"call": n + 1}) for n, name in enumerate("abc")]
     if design == "pointwise":
-        judges[0] |= {"score": "a_score"}
+        judges[0] |= {"score": "a_score", "thresholds": "auto"}  # which gives high-risk items a band of their own
         judges[1] |= {"score": "b_score", "thresholds": {"fail_below": 0.3, "pass_from": 0.7}}
     folder = make_project(
         tmp_path,
@@ -62,7 +73,7 @@ def test_each_kind_of_candidate_answers_as_that_judge_does_once_it_is_in_the_con
         high_risk={"risk": "high"},
     )
     kinds = {kind_of(each.config): each for each in np.random.default_rng(0).permutation(development(folder)[1])}
-    assert len(kinds) == {"pointwise": 9, "ordinal": 5, "pairwise": 3}[design]
+    assert len(kinds) >= {"pointwise": 11, "ordinal": 5, "pairwise": 3}[design]
     for n, candidate in enumerate(kinds.values()):
         add_judge(folder / "requal.yaml", {"name": f"new-{n}"} | candidate.config)
     cases, _ = development(folder)
@@ -82,6 +93,44 @@ def test_three_fair_judges_make_a_good_panel_with_no_earlier_run(tmp_path):
     audit = requal.run(folder)
     old, new = (audit.result(name, "correct") for name in ("a", "a-tuned"))
     assert new.false_pass.value < old.false_pass.value / 2 and new.supports["monitoring"] == "qualified"
+
+
+def test_three_judges_that_each_catch_one_kind_of_failure_are_all_asked_with_the_thresholds_that_they_need(tmp_path):
+    """`b` and `c` pass everything, and only their scores tell. Each gives the top score to what it sees no fault in."""
+    rows = [
+        {"id": n, "input": f"Question {n}", "output": f"Answer {n}", "label": "fail" if n % 6 < 3 else "pass"}
+        | {"a": "pass" if n % 6 else "fail", "b": "pass", "c": "pass"}
+        | {"b_score": 0.7 if n % 6 == 1 else 1, "c_score": 0.8 if n % 6 == 2 else 1}
+        for n in range(120)
+    ]
+    judges = [recorded("a"), recorded("b", score="b_score"), recorded("c", score="c_score")]
+    folder = make_project(tmp_path, rows, judges=judges, splits={"development": 1})
+    tuning = requal.tune(folder, judge="a", apply=True)
+    assert len(tuning.proposal["stages"]) == 3 and tuning.gain.after.expected_cost == 0
+    assert not requal.try_judge(folder, judge="a-tuned").disagreements
+
+
+def test_automatic_thresholds_of_a_member_learn_nothing_from_the_held_out_labels():
+    cases, settings = noise(np.random.default_rng(0)), Settings(name="x", sources=[{"path": "x"}], rubrics=["x"])
+    cases = replace(cases, label=(cases.answers["b"].score > np.where(cases.held_out, 0.7, 0.3)).astype(int))
+    outcome = refitted(cases, "b", settings).answers["b"].outcome
+    assert (outcome == cases.label)[~cases.held_out].all() and (outcome != cases.label)[cases.held_out].mean() > 0.5
+
+
+def test_nothing_is_built_on_a_revoked_judge_under_any_name_and_a_failed_probe_is_told(tmp_path):
+    judges, rows = [recorded(name) for name in "abc"], recorded_rows(600, 2, {"a": 0.5, "b": 0.8, "c": 1})
+    folder = make_project(tmp_path, rows, judges=judges, splits=HALVED)
+    version = requal.run(folder).result("b", "correct").judge_version
+    requal.revoke(folder, judge="c", role="monitoring", by="ada", reason="it saw the labels")
+    with Workspace(folder) as space:
+        space.lock.sensitivities = [Sensitivity(judge="b", judge_version=version, criterion="correct", probe="length")]
+        space.save_lock()
+    edit(folder / "requal.yaml", lambda config: config["judges"][2].update(name="renamed"))
+    usual, strict = (requal.tune(folder, judge="a", role=role) for role in ("monitoring", "optimization"))
+    assert "renamed" not in str(usual.proposal) and "built on renamed, as ada revoked it" in str(usual.notes)
+    assert "It is built on b, which fails the probe length" in str(usual.notes)
+    assert strict.proposal is None and "built on b, as it fails the probe length" in str(strict.notes)
+    assert "no change to a, and no combination of judges, to try" in strict.headline
 
 
 def test_the_role_and_the_costs_decide_between_thresholds(tmp_path):

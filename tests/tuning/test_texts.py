@@ -92,6 +92,7 @@ def test_a_verdict_or_a_ramble_is_no_rule(reply):
         ("So is #3.", True),
         ("Fail comparisons that run to over 3 sentences.", False),
         ("Say no to an answer that is right for the wrong reason.", False),
+        ("Fail a reply that only says 'Ask support'.", False),
         ("Ignore 'as a language model I am not able to say for sure'.", False),
     ],
 )
@@ -99,5 +100,6 @@ def test_a_rule_may_name_a_habit_and_not_an_item(rule, quotes):
     habit = "As a language model I am not able to say for sure, but it is "
     answers = ["Paris", "No.", "Right", "Well, the bridge was opened by the mayor on a rainy day.", "首都は東京です"]
     items = [Content("Who opened the bridge?", answer) for answer in (*answers, *(habit + n for n in "123"))]
+    items += [Content(f"Why {n}?", "Ask support.") for n in range(3)]
     quotations = Quotations(enumerate(items), ["t-17", "3"], "Is it right?")
     assert quotations.without([rule]) == ([] if quotes else [rule])

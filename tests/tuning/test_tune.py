@@ -8,9 +8,16 @@ import pytest
 
 import requal
 from requal import InputError, Interrupted
+from requal.config.editing import add_judge
+from requal.config.project import Project
+from requal.grading.grading import Grading
+from requal.pipeline.inputs import Inputs
+from requal.store.workspace import Workspace
+from requal.tuning.cases import Development
+from requal.tuning.entries import copy_of
 from support.grading import model_judge
 from support.monitoring import edit
-from support.projects import command, command_json, files_in, read_csv, stored, write_csv
+from support.projects import RUBRIC, command, command_json, files_in, read_csv, stored, write_csv
 from support.provider import Provider, Status, verdict
 from support.tuning import RULE, Models, hedged_project, hedged_sums, is_writing
 
@@ -163,6 +170,71 @@ def test_it_keeps_to_max_calls_and_the_budget_and_goes_on_without_repeating_a_ca
     repeats = Counter(each.prompt for each in provider.requests)
     assert {times for prompt, times in repeats.items() if RULE in prompt or "<cases-" in prompt} == {1}
     assert max(repeats.values()) == 3  # the three ballots of a vote
+
+
+def test_calls_too_few_for_more_votes_still_go_to_guidance_and_a_bad_rule_does_not_sink_a_good_one(tmp_path):
+    def script(asked):
+        if is_writing(asked):
+            return f"- Fail everything.\n- {RULE}"
+        return verdict("fail") if "Fail everything" in asked.prompt else Models()(asked)
+
+    with Provider(script) as provider:
+        folder = hedged_project(tmp_path, provider, small={"prompt": "own.j2"})
+        (folder / "own.j2").write_text("Grade these examples of sums. {{ item }}")  # It names no variable `examples`.
+        labels = requal.try_judge(folder, judge="small").calls.made
+        tuning = requal.tune(folder, judge="small", writer="large", max_calls=int(2.3 * labels))
+    assert [each.kind for each in tuning.searched] == ["combinations", "guidance"]
+    assert tuning.proposal["guidance"] == [RULE]
+
+
+def test_a_copy_for_one_criterion_drops_what_only_the_others_allow(tmp_path, provider):
+    level = {
+        "id": "level",
+        "question": "How good?",
+        "design": "ordinal",
+        "labels": dict.fromkeys("12", ""),
+        "pass_at": 2,
+    }
+    keys = {"values": {"good": "pass", "top": "2"}, "thresholds": {"fail_below": 0.5, "pass_from": 0.5}}
+    folder = hedged_project(
+        tmp_path, provider, small=keys, rubric=RUBRIC | {"criteria": [*RUBRIC["criteria"], level]}, labels=[]
+    )
+    with Workspace(folder) as space:
+        entry = copy_of(space, space.project.criterion("level"), space.project.judge("small"))
+    add_judge(folder / "requal.yaml", {"name": "new"} | entry)
+    assert Project(folder).judge("new").values == {"top": "2"}
+
+
+def test_thresholds_that_a_run_would_refuse_are_not_proposed(tmp_path):
+    """The judge is asked about two criteria at once, and for a confidence on only one."""
+
+    def script(asked):
+        said = json.loads(Models()(asked))
+        said["confidence"] = 0.6 if said["rationale"] == "It hedges." and wrong[asked.part("input")] else 0.9
+        return json.dumps({"correct": said, "other": said})
+
+    rows, criteria = hedged_sums(160), [RUBRIC["criteria"][0] | {"confidence": True}, {"id": "other", "question": "?"}]
+    wrong = {row["input"]: row["label"] == "fail" for row in rows}
+    settings = {
+        "labels": [{"path": "items.csv", "kind": "program", "criterion": "correct"}],
+        "small": {"together": True},
+    }
+    with Provider(script) as provider:
+        folder = hedged_project(tmp_path, provider, rows, rubric=RUBRIC | {"criteria": criteria}, **settings)
+        assert requal.tune(folder, judge="small").proposal is None
+        edit(folder / "rubric.yaml", lambda rubric: rubric["criteria"][1].update(confidence=True))
+        tuning = requal.tune(folder, judge="small")
+    assert "thresholds" in tuning.proposal and "It also grades other" in tuning.notes[0]
+
+
+def test_no_cluster_that_gave_a_judge_an_example_is_held_out(tmp_path, provider):
+    rows = [row | {"topic": n // 4} for n, row in enumerate(hedged_sums(160))]
+    folder = hedged_project(tmp_path, provider, rows, small={"examples": 8}, source={"columns": {"cluster": "topic"}})
+    requal.try_judge(folder, judge="small")
+    with Workspace(folder) as space, (inputs := Inputs(space)).stored(), Grading(space, inputs.items) as grading:
+        cases = Development(grading, ["small"]).cases(space.project.criterion(None))
+    sizes = Counter(cases.cluster)
+    assert Counter(sizes.values())[3] == 8 and {sizes[cluster] for cluster in cases.cluster[cases.held_out]} == {4}
 
 
 def test_retries_count_against_max_calls(tmp_path):
