@@ -175,14 +175,14 @@ def test_it_keeps_to_max_calls_and_the_budget_and_goes_on_without_repeating_a_ca
 def test_calls_too_few_for_more_votes_still_go_to_guidance_and_a_bad_rule_does_not_sink_a_good_one(tmp_path):
     def script(asked):
         if is_writing(asked):
-            return f"- Fail everything.\n- {RULE}"
-        return verdict("fail") if "Fail everything" in asked.prompt else Models()(asked)
+            return f"- Pass everything.\n- {RULE}"
+        return verdict("pass") if "Pass everything" in asked.prompt else Models()(asked)
 
     with Provider(script) as provider:
         folder = hedged_project(tmp_path, provider, small={"prompt": "own.j2"})
         (folder / "own.j2").write_text("Grade these examples of sums. {{ item }}")  # It names no variable `examples`.
         labels = requal.try_judge(folder, judge="small").calls.made
-        tuning = requal.tune(folder, judge="small", writer="large", max_calls=int(2.3 * labels))
+        tuning = requal.tune(folder, judge="small", writer="large", max_calls=int(1.7 * labels))
     assert [each.kind for each in tuning.searched] == ["combinations", "guidance"]
     assert tuning.proposal["guidance"] == [RULE]
 
