@@ -72,8 +72,9 @@ def _print_tuning(tuning: "Tuning") -> None:
         say()
     for note in tuning.notes:
         say(note)
-    for step in tuning.next_steps:
-        say(f"Next: {step}", "bold")
+    later = "Then" if tuning.proposal else "Or"
+    for place, step in enumerate(tuning.next_steps):
+        say(f"{later if place else 'Next'}: {step}", "" if place else "bold")
     if tuning.searched:
         say(f"Calls: {tuning.calls.made:,} made, {tuning.calls.cached:,} cached.")
 

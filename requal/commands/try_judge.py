@@ -212,5 +212,5 @@ def _require_labels(space: Workspace) -> None:
         raise InputError(
             cause, 'If they still hold under the new rubric, set "labels_from" in it. If not, label again.'
         )
-    fix = 'Draw some with "requal sample --split development --size 60", label and import them.'
+    fix = 'Draw some with "requal sample --split development --size 100", label and import them.'
     raise InputError("the development split has no labels to try a judge on.", fix)

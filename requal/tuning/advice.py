@@ -23,6 +23,8 @@ USEFUL_LABELS = 100
 MOST_ASKED = 1000
 """No more labels than this are asked for, to settle a small gain."""
 
+KEEP_STALE = 'if the stale labels still hold under the new rubric, set "labels_from" in it, and tune again.'
+
 _DOUBTS: dict[Doubt, str] = {
     "no_saving": "cost no less on the labels that were held out",
     "unclear": "cost less on the labels that were held out, but by no more than chance could explain",
@@ -89,6 +91,10 @@ def outcome_line(judge: str, role: Role, gain: Confirmation | None, tried: bool)
     return f"A better judge than {judge}: {gain.candidate}. Its errors and reviews cost {share} less."
 
 
+def dropped_line(candidate: str, limit: Doubt, role: Role) -> str:
+    return f"In the search, {candidate} {_DOUBTS[limit].format(role=role)}."
+
+
 def still_short(objective: Objective, role: Role, gain: Confirmation) -> Iterator[str]:
     limit, passes = objective.limit("false_pass"), gain.after.false_pass.value
     if limit is not None and passes is not None and passes > limit:
@@ -114,13 +120,13 @@ def what_would_help(
         growth = (1.5 * (gain.saving.value - gain.saving.lower) / gain.saving.value) ** 2
         if (more := math.ceil(len(cases) * max(growth - 1, 0.5))) <= max(MOST_ASKED, 2 * len(cases)):
             yield draw_step(count, more)
-    if ungraded:
-        flags = " ".join(f"--judge {shlex.quote(other)}" for other in ungraded)
-        yield f'grade the other judges with "requal try {flags}". Tuning can then put them in a panel or a cascade.'
     if takes_guidance(project, judge) and not has_written:
         models = [other for other, each in project.judges.items() if isinstance(each, ModelJudge)]
         writer = shlex.quote(next((other for other in models if other != judge.name), models[0])) if models else "JUDGE"
         yield f'have a model write guidance for it, with "requal tune --judge {name} --with {writer}".'
+    if ungraded:
+        flags = " ".join(f"--judge {shlex.quote(other)}" for other in ungraded)
+        yield f'grade the other judges with "requal try {flags}". Tuning can then put them in a panel or a cascade.'
     if isinstance(judge, ModelJudge) and cases.scale.design == "pointwise" and not has_scores(cases, judge.name):
         yield 'set "logprobs: true" on the judge, or "confidence: true" on the criterion. Scores allow thresholds.'
     if judge.member_names:

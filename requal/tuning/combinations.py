@@ -7,7 +7,7 @@ from itertools import combinations, combinations_with_replacement, pairwise
 
 import numpy as np
 
-from requal.config.judges import ColumnJudge, Judge
+from requal.config.judges import PERSON, ColumnJudge, Judge
 from requal.judges.combine import panel
 from requal.judges.jobs import BASELINE, Judgment
 from requal.scale import FAIL, Scale
@@ -120,7 +120,8 @@ def _ruling(scale: Scale, rule: str, said: tuple[int, ...]) -> int:
 def _cascades(cases: Cases, objective: Objective, bands: Mapping[str, Sequence[ScoreBand]]) -> Iterator[Candidate]:
     """Every pair of judges. The best is then refined a step at a time, by a stage in front or a band at the end."""
     openings = [stage for judge in bands for stage in _openings(cases, judge, bands[judge])]
-    pairs = [_cascade([first, {"judge": last}]) for first in openings for last in bands if last != first["judge"]]
+    ends = [judge for judge in bands if judge != PERSON]  # As a last stage, that name would mean a person.
+    pairs = [_cascade([first, {"judge": last}]) for first in openings for last in ends if last != first["judge"]]
     yield from pairs
     best = objective.best(cases, pairs)
     for _ in range(MOST_REFINEMENTS):

@@ -19,7 +19,12 @@ MOST_FALSE_BLOCKS = 0.10
 ROOM = 0.2
 """The one-sided level of the bound that must meet a limit in the search. The cheapest judge lies right at a limit,
 where it would break it on half of all other samples, and a grant needs its whole interval to be within it."""
+WORTH_THE_RISK = 0.7
+"""With few labels, one stray verdict takes that room away. So a candidate with less room is preferred if it costs
+this share of the other, or less. The last check of the limits, on both halves, is the same for all."""
 _ROUNDING = 1e-9
+
+Reading = Callable[[Rate], float]
 
 
 @dataclass(frozen=True)
@@ -62,21 +67,33 @@ class Objective:
     def cost(self, cases: Cases, answers: Answers) -> float:
         return round(float(cases.weight @ self.paid(cases, answers) / cases.weight.sum()), 9)
 
-    def best(self, cases: Cases, candidates: Iterable[Candidate]) -> Scored | None:
-        """The cheapest within the limits, if it beats the present judge. Of equals, the least paid for and simplest."""
+    def best(self, cases: Cases, candidates: Iterable[Candidate], *, lenient: bool = False) -> Scored | None:
+        """The cheapest within the limits, if it beats the present judge. Of equals, the least paid for and simplest.
+
+        `lenient` lets it be beyond a limit by what chance could explain. That is for a few candidates: of thousands,
+        the cheapest would always lie there.
+        """
         to_beat, ranked = self.cost(cases, cases.answers[self.present]), []
         for candidate in candidates:
             if (cost := self.cost(cases, answers := candidate.answer(cases))) < to_beat:
                 price = float(answers.price.sum())
                 order = cost, math.inf if math.isnan(price) else price, float(answers.calls.sum()), candidate.parts
                 ranked.append((order, candidate))
-        broken_limit = self.limits(cases, with_room=True)
-        for (cost, *_), candidate in sorted(ranked, key=lambda entry: entry[0]):
-            if not broken_limit((answers := candidate.answer(cases)).outcome):
-                return Scored(candidate, answers, cost)
-        return None
+        ranked.sort(key=lambda entry: entry[0])
+        readings: list[Reading] = [lambda rate: rate.upper(ROOM), lambda rate: rate.value]
+        readings += [lambda rate: rate.lower(ROOM)] * lenient
+        chosen: Scored | None = None
+        for reading in readings:
+            broken_limit = self.limits(cases, reading)
+            for (cost, *_), candidate in ranked:
+                if chosen and cost >= WORTH_THE_RISK * chosen.cost:
+                    break
+                if not broken_limit((answers := candidate.answer(cases)).outcome):
+                    chosen = Scored(candidate, answers, cost)
+                    break
+        return chosen
 
-    def limits(self, cases: Cases, *, with_room: bool = False) -> Callable[[Integers], Doubt | None]:
+    def limits(self, cases: Cases, reading: Reading = lambda rate: rate.value) -> Callable[[Integers], Doubt | None]:
         """A function that names the limit which these outcomes break, if any.
 
         To do no worse than the present judge is enough, except where that lacks the role's coverage.
@@ -91,7 +108,7 @@ class Objective:
         def broken(outcome: Integers) -> Doubt | None:
             for name, rate in _unwanted(cases, outcome):
                 is_worse = rate.value > usual.get(name, 0) + _ROUNDING
-                if is_worse and (rate.upper(ROOM) if with_room else rate.value) > most[name] + _ROUNDING:
+                if is_worse and reading(rate) > most[name] + _ROUNDING:
                     return name
             return None
 

@@ -9,7 +9,7 @@ from requal.config.project import Project
 from requal.judges.calls.budget import OutOfCalls
 from requal.judges.prompts import rubric_text
 from requal.judges.sources import code_files, template_text
-from requal.records.tuning import Searched, SearchKind
+from requal.records.tuning import Doubt, Searched, SearchKind
 from requal.tuning.cases import Cases
 from requal.tuning.combinations import combined
 from requal.tuning.entries import Entry, copy_of, only
@@ -47,6 +47,8 @@ class Search:
         self._changes: dict[SearchKind, Entry] = {}
         """Of each kind, the change to the judge that helped most."""
         self.searched: dict[SearchKind, Searched] = {}
+        self.dropped: dict[str, Doubt] = {}
+        """The changes to the judge that cost less, each with the limit that it breaks."""
         self.ran_out = False
 
     def run(self, members: Sequence[Judge], writer: ModelJudge | None) -> Candidate | None:
@@ -55,7 +57,7 @@ class Search:
         self._combine(members)
         if isinstance(judge, ModelJudge | PythonJudge) and self._objective.cost(sample, sample.answers[judge.name]):
             self._vary(judge, writer)
-        best = self._objective.best(sample if self._changes else self._cases, self._finalists)
+        best = self._objective.best(sample if self._changes else self._cases, self._finalists, lenient=True)
         return best.candidate if best else None
 
     def _combine(self, members: Sequence[Judge]) -> None:
@@ -95,10 +97,17 @@ class Search:
         """The changed judge, if it is the best of its kind so far. It is first tried on what its `rival` misses."""
         trials, searched = self._trials, self.searched.get(kind) or Searched(kind=kind)
         candidate = trials.candidate(self._base | change, self._described(change), 1 + len(change))
-        mends = trials.mends(candidate, rival.answers if rival else trials.sample.answers[self._judge.name])
+        usual = trials.sample.answers[self._judge.name]
+        mends = trials.mends(candidate, rival.answers if rival else usual)
         searched.tried += 1
         self.searched[kind] = searched
-        scored = self._objective.best(trials.sample, [candidate]) if mends else None
+        if not mends:
+            return None
+        objective, answers = self._objective, candidate.answer(trials.sample)
+        scored = objective.best(trials.sample, [candidate], lenient=True)
+        is_cheaper = objective.cost(trials.sample, answers) < objective.cost(trials.sample, usual)
+        if is_cheaper and not scored and (limit := objective.limits(trials.sample)(answers.outcome)):
+            self.dropped[candidate.description] = limit
         if scored is None or (searched.expected_cost is not None and scored.cost >= searched.expected_cost):
             return None
         self._changes[kind] = change

@@ -81,7 +81,7 @@ class Trials:
         with self.engine(judge := self._judge(candidate.config)) as engine:
             to_try, to_measure = (engine.estimate(judge.name, self.jobs(half)).calls for half in halves)
         self.afford(to_try + max(0, to_measure - self._reserved))
-        _log.info("Trying %s.", candidate.description)
+        _log.info("Candidate %d: %s.", len(self._judgments) + 1, candidate.description)
         missed = self.objective.paid(self.sample, base) > 0
         cases = self.sample.take(missed)
         if self.objective.cost(cases, candidate.answer(cases)) >= self.objective.cost(cases, base.take(missed)):

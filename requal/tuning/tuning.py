@@ -62,6 +62,7 @@ def find_better(
     if best and gain and entry:
         notes += (*advice.still_short(objective, role, gain), *_cautions(grading, judge, best, criterion))
     else:
+        notes += (advice.dropped_line(name, limit, role) for name, limit in search.dropped.items())
         ungraded = [
             name
             for name, each in project.judges.items()
@@ -84,15 +85,15 @@ def find_better(
 
 
 def too_few(development: Development, cases: Cases, judge: str, role: Role) -> Tuning:
-    count = development.count(cases)
+    count, stale = development.count(cases), development.frame(cases.criterion)["n_stale"]
     return Tuning(
         judge=judge,
         criterion=cases.criterion.id,
         role=role,
         status="too_few_labels",
-        headline=advice.too_few(cases, count, development.frame(cases.criterion)["n_stale"]),
+        headline=advice.too_few(cases, count, stale),
         development=count,
-        next_steps=[advice.draw_step(count, advice.labels_lacking(cases))],
+        next_steps=[advice.KEEP_STALE] * bool(stale) + [advice.draw_step(count, advice.labels_lacking(cases))],
     )
 
 

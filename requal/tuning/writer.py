@@ -71,7 +71,7 @@ class Writer:
         ]
         cases, shown = trials.sample.take(rows), answers.take(rows)
         trials.afford(len(FIELD_CHARACTERS))
-        _log.info("%s is writing guidance.", self._judge.name)
+        _log.info("%s is writing draft %d of the guidance.", self._judge.name, turn + 1)
         with trials.engine(self._judge) as engine:
             for most in FIELD_CHARACTERS:
                 reply = engine.write(self._judge.name, self._prompt(cases, shown, standing, failed, most))

@@ -21,7 +21,7 @@ from requal.tuning.cases import Answers, Cases, Development, refitted
 from requal.tuning.combinations import combined
 from requal.tuning.confirmation import confirm
 from requal.tuning.entries import copy_of
-from requal.tuning.objective import Objective
+from requal.tuning.objective import Candidate, Objective
 from support.monitoring import edit
 from support.projects import RUBRIC, command, make_project
 from support.tuning import HALVED, recorded, recorded_rows
@@ -108,6 +108,26 @@ def test_three_judges_that_each_catch_one_kind_of_failure_are_all_asked_with_the
     tuning = requal.tune(folder, judge="a", apply=True)
     assert len(tuning.proposal["stages"]) == 3 and tuning.gain.after.expected_cost == 0
     assert not requal.try_judge(folder, judge="a-tuned").disagreements
+
+
+def test_with_few_labels_a_stray_false_block_or_three_does_not_hide_a_far_better_judge():
+    cases = noise(np.random.default_rng(0)).take(np.arange(40))
+    label = (np.arange(40) >= 14).astype(int)  # 26 passes
+
+    def candidate(missed, blocked):
+        outcome = label.copy()
+        outcome[:missed], outcome[40 - blocked :] = 1, 0
+        return Candidate({}, f"{missed} {blocked}", lambda _: replace(cases.answers["a"], outcome=outcome))
+
+    cases = replace(cases, label=label, cluster=np.arange(40))
+    cases = replace(cases, answers={"a": candidate(9, 0).answer(cases)})
+    objective = Objective(Settings(name="x", sources=[{"path": "x"}], rubrics=["x"]), "monitoring", "a")
+
+    def best(*errors, **how):
+        return objective.best(cases, [candidate(*each) for each in errors], **how).candidate.description
+
+    assert best((8, 0), (1, 2), (0, 3)) == "1 2" and best((8, 0), (7, 2)) == "8 0"
+    assert best((8, 0), (1, 3), (0, 6), lenient=True) == "1 3"
 
 
 def test_automatic_thresholds_of_a_member_learn_nothing_from_the_held_out_labels():

@@ -127,6 +127,17 @@ def test_a_writer_that_obeys_an_item_gets_nothing_proposed(tmp_path):
     assert (folder / "requal.yaml").read_bytes() == config
 
 
+def test_a_cheaper_candidate_that_breaks_a_limit_is_named(tmp_path):
+    def script(asked):
+        strict = RULE in asked.prompt and not is_writing(asked) and "Roughly" in asked.part("output")
+        return verdict("fail") if strict else Models()(asked)
+
+    with Provider(script) as provider:
+        tuning = requal.tune(hedged_project(tmp_path, provider), judge="small", writer="large")
+    assert tuning.proposal is None
+    assert "small with 1 rule of guidance costs less, but fails too many good outputs" in tuning.notes[-1]
+
+
 def test_examples_that_mend_a_judge_are_proposed_by_id_and_ship_as_they_were_tried(tmp_path, provider):
     provider.script.mended = lambda asked: "Roughly" in asked.prompt.replace(asked.item, "")
     folder = hedged_project(tmp_path, provider)
