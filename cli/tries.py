@@ -58,6 +58,10 @@ def print_try(tried: Try, show: int, *, rechecked: bool) -> None:
     for line in _dispute_lines(tried, rechecked=rechecked):
         say(line)
     say(f"Calls: {tried.calls.made:,} made, {tried.calls.cached:,} cached. The development split decides nothing.")
+    if {errors.judge for errors in tried.errors if errors.cost.value} == set(tried.judges):
+        say('Next: change the judge and try again, or let "requal tune" look for a better one.', "bold")
+    else:
+        say('Next: "requal run" measures a judge on the qualification split.', "bold")
 
 
 def print_items(tried: Try) -> None:

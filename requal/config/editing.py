@@ -14,6 +14,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from requal.config.yaml_files import parse_yaml
 from requal.errors import InputError
@@ -25,8 +26,18 @@ def entry_text(entry: Mapping[str, Any]) -> str:
     yaml, text = YAML(), io.StringIO()
     yaml.width = sys.maxsize
     yaml.indent(sequence=4, offset=2)
-    yaml.dump({"judges": [json.loads(json.dumps(entry))]}, text)
+    yaml.dump({"judges": [_unmistakable(entry)]}, text)
     return "".join(line.removeprefix("  ") for line in text.getvalue().splitlines(keepends=True)[1:])
+
+
+def _unmistakable(value: Any) -> Any:
+    """Many other tools read a bare `no` as false. Each part is copied, so that none is written as an alias."""
+    if isinstance(value, Mapping):
+        return {_unmistakable(key): _unmistakable(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_unmistakable(inner) for inner in value]
+    is_mistakable = isinstance(value, str) and value.lower() in ("yes", "no", "on", "off", "y", "n")
+    return DoubleQuotedScalarString(value) if is_mistakable else value
 
 
 def add_judge(path: Path, entry: Mapping[str, Any]) -> None:

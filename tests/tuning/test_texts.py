@@ -41,7 +41,7 @@ def test_a_judge_is_added_and_every_other_byte_stays(tmp_path, text):
     assert parse_yaml(changed) == old | {"judges": [*old["judges"], ENTRY]}
     kept = max(end for end in range(len(text) + 1) if changed.startswith(text[:end]))
     assert changed.endswith(text[kept:]) and changed.count("\r") in (0, changed.count("\n"))
-    assert path.is_symlink() and real.stat().st_mode & 0o777 == 0o600
+    assert '"no"' in changed and path.is_symlink() and real.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_list_that_cannot_be_added_to_is_left_alone(tmp_path):
