@@ -87,7 +87,7 @@ def approve(project: Path, as_json: bool, **asked: Any) -> None:
     \b
     requal approve --judge strong --by ada --reason "read the 12 disagreements"
     """
-    _print_status(requal.approve(project, **asked), as_json)
+    _print_status(requal.approve(project, **asked), as_json, is_act=True)
 
 
 @click.command()
@@ -109,7 +109,7 @@ def revoke(project: Path, as_json: bool, **asked: Any) -> None:
     \b
     requal revoke --judge mini --by ada --reason "passes invented citations"
     """
-    _print_status(requal.revoke(project, **asked), as_json)
+    _print_status(requal.revoke(project, **asked), as_json, is_act=True)
 
 
 @click.command()
@@ -150,27 +150,43 @@ def start_afresh(project: Path, as_json: bool) -> None:
     print_lines(done, [*lines, closing], as_json=as_json)
 
 
-def _print_status(status: "Status", as_json: bool) -> None:
-    from requal.cli.printing import print_lines, print_table
+def _print_status(status: "Status", as_json: bool, *, is_act: bool = False) -> None:
+    """After an approval or a revocation, the nightly checks are beside the point."""
+    from requal.cli.printing import print_lines, print_table, say
 
-    if not as_json:
-        print_table(["judge", "criterion", "slice", "role", "expires", "held back by"], _status_rows(status))
-    checks = [
+    if as_json:
+        print_lines(status, [], as_json=True)
+        return
+    alike = _alike(status)
+    reasons = list(dict.fromkeys(key[-1] for key in alike if key[-1]))
+    rows = [
+        [judge, criterion, ", ".join(slices), role, expires, f"[{reasons.index(reason) + 1}]" if reason else ""]
+        for (judge, criterion, role, expires, reason), slices in alike.items()
+    ]
+    print_table(["judge", "criterion", "slice", "role", "expires", "held back by"], rows)
+    if reasons:
+        say()
+    for number, reason in enumerate(reasons, start=1):
+        say(f"[{number}] {reason.rstrip('.')}.", hanging=4)
+    lines = list(dict.fromkeys(row.member_warning for row in status.authority if row.revoked_members))
+    lines += [
         f"{check.judge} on {check.criterion}, {check.check.replace('_', ' ')} ({check.time[:10]}): {check.reason}."
-        for check in status.checks
+        for check in (() if is_act else status.checks)
     ]
     if status.new_answers:
-        checks.append(f'"requal label" has saved {counted(status.new_answers, "new answer")}. Next: "requal run".')
-    print_lines(status, ["", *checks] if checks else [], as_json=as_json)
+        lines.append(f'"requal label" has saved {counted(status.new_answers, "new answer")}. Next: "requal run".')
+    if is_act:
+        lines.append("Next: commit requal.lock, so that CI sees this.")
+    print_lines(status, ["", *lines] if lines else [], as_json=False)
 
 
-def _status_rows(status: "Status") -> list[list[str]]:
+def _alike(status: "Status") -> dict[tuple[str, str, str, str, str], list[str]]:
     """Slices that stand alike share a row."""
-    slices: dict[tuple[str, ...], list[str]] = {}
+    slices: dict[tuple[str, str, str, str, str], list[str]] = {}
     for row in status.authority:
         role = row.role + " (synthetic)" * row.synthetic + f" ({row.excluded:,} excluded)" * bool(row.excluded)
         expires = f"{row.expires:%Y-%m-%d}" if row.expires else ""
         named = not row.next_role or row.holds_back.startswith(row.next_role)
         reason = row.holds_back if named else f"{row.next_role}: {row.holds_back}"
         slices.setdefault((row.judge, row.criterion, role, expires, reason), []).append(slice_name(row.slice))
-    return [[*key[:2], ", ".join(names), *key[2:]] for key, names in slices.items()]
+    return slices

@@ -179,7 +179,7 @@ def _sample_lines(drawn: "Sample") -> Iterator[str]:
     if drawn.extra_spread:
         yield f"{drawn.extra_spread:,} came on top of the {drawn.asked:,} asked for, so that no stratum is left out."
     if drawn.added < drawn.asked:
-        yield f"That is fewer than {drawn.asked:,}, as no more are left to draw."
+        yield f"{drawn.asked:,} were wanted, but no more are left to draw. For the rest, add items to the sources."
     if drawn.split == "qualification" and drawn.selected and not (drawn.asked or drawn.packets):
         higher = options.ROLES[options.ROLES.index(drawn.role) + 1 :]
         ways = f"--role {higher[0]} draws for the next role, and --size N" if higher else "--size N"

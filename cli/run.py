@@ -67,5 +67,7 @@ def _estimate_lines(planned: "DryRun") -> Iterator[str]:
         yield f"{line.judge}, {line.step}: {calls}, {tokens}, {cost}."
     if any(line.step == "probe" for line in planned.estimates):
         yield "Only judges that reach monitoring are probed. A flagged probe is rerun, at a cost not counted here."
+    if planned.estimates and not any(line.calls or line.cached for line in planned.estimates):
+        yield "Judges are not called until there are labels, so estimate again once you have imported some."
     total = "" if planned.cost is None else f", costing about {planned.cost:.4g}"
     yield f"A run would make {counted(planned.calls, 'call')}{total}. Nothing was sent or written."

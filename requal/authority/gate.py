@@ -9,7 +9,7 @@ from requal.errors import InputError, quoted, suggest
 from requal.judges.versions import judge_version
 from requal.records.grants import Grant, Scope, Why, revocation_of
 from requal.records.lock import LOCK_NAME, LockFile
-from requal.wording import counted, slice_name
+from requal.wording import counted
 
 
 class Gate(Scope):
@@ -85,7 +85,7 @@ def _without_grant(lock: LockFile, scope: Scope) -> tuple[Why, str]:
         change = f"the judge's version has changed from {min(versions)} to {scope.judge_version}"
         return "version_changed", f'{change}, and a new version inherits nothing; "requal run" qualifies it'
     if scope.slice:
-        return "out_of_scope", f"{slice_name(scope.slice)} has no such grant of its own, and no other vouches for it"
+        return "out_of_scope", "the judge is not proven on this slice, which needs a grant of its own"
     below = [refused for refused in lock.refusals if refused.subject == scope.subject and refused.rank <= scope.rank]
     if refusal := max(below, key=lambda refused: refused.rank, default=None):
         opening = "is not yet proven" if refusal.outcome == "inconclusive" else "is not supported"

@@ -9,9 +9,10 @@ from requal.authority.granting import scope_for
 from requal.config.judges import Judge
 from requal.config.policy import ROLES
 from requal.config.project import Project
+from requal.judges.versions import consulted, judge_version
 from requal.records.authority import Authority
 from requal.records.decisions import Result
-from requal.records.grants import IN_FORCE, Grant, Scope, Standing
+from requal.records.grants import IN_FORCE, Grant, Scope, Standing, revocation_of
 from requal.records.lock import LockFile, standings
 
 
@@ -79,4 +80,16 @@ def _authority(project: Project, lock: LockFile, scope: Scope, result: Result | 
         next_role=refused.role if refused else None,
         next_state=refused.state if refused else None,
         holds_back=reason,
+        revoked_members=list(_revoked_members(project, lock, scope.changed(role=held.role))),
     )
+
+
+def _revoked_members(project: Project, lock: LockFile, held: Scope) -> Iterator[str]:
+    if not lock.revocations:
+        return
+    criterion = project.criteria[held.criterion]
+    _, *members = consulted(project, project.judge(held.judge))
+    for member in {member.name: member for member in members}.values():
+        version = judge_version(project, member, criterion, lock)
+        if revocation_of(held.changed(judge=member.name, judge_version=version), lock.revocations):
+            yield member.name

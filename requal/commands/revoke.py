@@ -54,13 +54,19 @@ def revoke(
     }
     if config.store_path.exists() and _revoked_in_ledger(config, list(acts.values()), moment):
         refresh_report(config, moment)
-        return status(project, judge=judge, now=now)
+        return _affected(status(project, now=now), judge)
     lock = LockFile.read(config.root)  # It may have changed during a wait for the store.
     kept = [act for act in lock.revocations if act.key not in acts]
     lock.revocations = sorted([*kept, *acts.values()], key=lambda act: act.key)
     lock.write(config.root)
     refresh_report(config, moment)
-    return status_of(config, lock, None, judge, moment)
+    return _affected(status_of(config, lock, None, None, moment), judge)
+
+
+def _affected(whole: Status, judge: str) -> Status:
+    """The judge, and the panels and cascades that keep their roles although they consult it."""
+    rows = [row for row in whole.authority if judge in (row.judge, *row.revoked_members)]
+    return whole.model_copy(update={"authority": rows, "checks": [c for c in whole.checks if c.judge == judge]})
 
 
 def _revoked_in_ledger(config: Project, acts: list[Revocation], now: datetime) -> bool:

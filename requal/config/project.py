@@ -2,7 +2,9 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import copy
 from pathlib import Path
 
@@ -16,13 +18,22 @@ from requal.errors import InputError, quoted, suggest
 CONFIG_NAME = "requal.yaml"
 
 
+def _way_to_project(folder: Path) -> str:
+    """The usual slip is to stand one folder above the project, or within it."""
+    with suppress(OSError):
+        for config in (*(above / CONFIG_NAME for above in folder.parents), *sorted(folder.glob(f"*/{CONFIG_NAME}"))):
+            if config.is_file():
+                near = shlex.quote(os.path.relpath(config.parent))
+                return f"There is a project in {near}. Go there, or pass --project {near}."
+    return 'Pass --project DIR, or make a project with "requal init DIR".'
+
+
 class Project:
     def __init__(self, folder: Path | str = ".") -> None:
         self.root = Path(folder).resolve()
         self.config_path = self.root / CONFIG_NAME
         if not self.config_path.is_file():
-            fix = 'Pass --project DIR, or make a project with "requal init DIR".'
-            raise InputError("there is no such file.", fix, file=self.config_path)
+            raise InputError("there is no such file.", _way_to_project(self.root), file=self.config_path)
         self.settings = load_section(self.config_path, Settings)
         self.rubrics = [load_section(self.path(path), Rubric) for path in self.settings.rubrics]
         self.criteria = {criterion.id: criterion for rubric in self.rubrics for criterion in rubric.criteria}
@@ -73,7 +84,9 @@ class Project:
     def criterion(self, name: str | None) -> Criterion:
         """The criterion of that name. With only one in the project, the name may be left out."""
         if name is None and len(self.criteria) > 1:
-            raise InputError("the project has several criteria.", f"Name one: {', '.join(self.criteria)}.")
+            raise InputError(
+                "the project has several criteria.", f"Name one with --criterion: {', '.join(self.criteria)}."
+            )
         if name is not None and name not in self.criteria:
             raise InputError(f"there is no criterion {quoted(name)}.", suggest(name, self.criteria))
         return self.criteria[name or next(iter(self.criteria))]

@@ -12,6 +12,12 @@ from requal.scale import ABSTAIN, MAX_LEVELS, Design, Scale
 
 ItemField = Literal["input", "output", "context", "reference", "messages", "claims"]
 ALL_FIELDS: tuple[ItemField, ...] = ("input", "output", "context", "reference", "messages", "claims")
+FIRST_QUESTIONS = {
+    "pointwise": "Is the output a correct and acceptable answer to the input?",
+    "ordinal": "How good is the output as an answer to the input?",
+    "pairwise": "Which output answers the input better?",
+}
+"""By design, what `init` writes until the user has a question of their own."""
 
 
 class Example(Section):

@@ -4,14 +4,18 @@ import base64
 import hashlib
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from requal.config.project import Project
 from requal.config.settings import PacketFormat
 from requal.content import Content
+from requal.errors import InputError
 from requal.hashing import digest
+from requal.labels.forms.read import read_packet
 from requal.labels.forms.write import write_packet
 from requal.labels.packet import Entry, LabelPacket, Opinion, Purpose
 from requal.labels.resolution import material_claims
@@ -47,12 +51,18 @@ class WrittenPacket(Record):
     entries: int
     """Those still to be answered."""
     files: list[str]
+    items: int = 0
+    """Fewer than the entries where an item is asked about several criteria or claims."""
+    filled: str | None = None
+    """One of its files that holds answers which have not been imported."""
 
 
 def labelling_task(packet: WrittenPacket) -> str:
     """Who is to label how much, as the start of a sentence. A default name stands for nobody in particular."""
     people = {"labeller": "", "reviewer": "", "adjudicator": "ask a second person to "}
-    return f"{people.get(packet.annotator, f'ask {packet.annotator} to ')}label {counted(packet.entries, 'item')}"
+    items = packet.items or packet.entries
+    questions = f" ({packet.entries:,} questions)" if packet.entries > items else ""
+    return f"{people.get(packet.annotator, f'ask {packet.annotator} to ')}label {counted(items, 'item')}{questions}"
 
 
 def issue_packets(
@@ -90,10 +100,23 @@ def issue_packets(
         if entries:
             codebook = tuple(c for c in space.project.criteria.values() if any(e.criterion == c.id for e in entries))
             packet = LabelPacket(name, rows[0]["annotator"], purpose, codebook, tuple(entries))
-            files = write_packet(packet, space.project.root / "packets", formats or sampling.formats)
-            names = [str(path) for path in files]
-            packets.append(WrittenPacket(name=name, annotator=packet.annotator, entries=len(entries), files=names))
+            folder = space.project.root / "packets"
+            filled = _filled_sheet(packet, folder) if purpose == "label" else None
+            files = [str(path) for path in write_packet(packet, folder, formats or sampling.formats)]
+            counts = {"entries": len(entries), "items": len({question.item for question in asked})}
+            packets.append(WrittenPacket(name=name, annotator=packet.annotator, files=files, filled=filled, **counts))
     return packets
+
+
+def _filled_sheet(packet: LabelPacket, folder: Path) -> str | None:
+    """A sheet that was filled in where it lies. A claim is asked until its whole item is done, so it tells nothing."""
+    waiting = {entry.token for entry in packet.entries if not entry.claim}
+    for path in (folder / f"{packet.name}{ending}" for ending in (".csv", ".xlsx")):
+        with suppress(InputError, OSError):  # An import says what is wrong with it.
+            returned = read_packet(path) if path.exists() else None
+            if returned and any(answer.token in waiting for answer in returned.answers):
+                return str(path)
+    return None
 
 
 def by_claim(project: Project, question: Question, contents: Mapping[str, Content]) -> list[Question]:

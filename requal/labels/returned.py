@@ -43,6 +43,10 @@ def match_packet(
             fix = "Import it into the project that it came from (--project), with that column as it came."
             fix += ' A packet from "requal score" goes to its --labels.'
             raise InputError(cause, fix, file=file, row=answer.row)
+        if assigned["criterion"] not in project.criteria:
+            cause = f"it answers the criterion {quoted(assigned['criterion'])}, which no rubric has any more."
+            fix = 'If it was only renamed, give it that id again. Otherwise label the packet that "requal run" names.'
+            raise InputError(cause, fix, file=file, row=answer.row)
         given = {
             "row": answer.row,
             "id": answer.token,
@@ -75,7 +79,10 @@ def _assignments(space: Workspace, returned: ReturnedPacket) -> dict[str, Assign
             packet_id(project.settings.seed, row["packet"], (row["revision"], row["criterion"], row["claim"])): row
             for row in space.db.rows("labels/current_tokens", versions=[c.version for c in project.criteria.values()])
         }
-    return {token: row for token, row in assignments.items() if row["criterion"] in project.criteria}
+    answered = {answer.token for answer in returned.answers}
+    return {
+        token: row for token, row in assignments.items() if row["criterion"] in project.criteria or token in answered
+    }
 
 
 def _blanks(returned: ReturnedPacket, assignments: dict[str, Assignment]) -> list[Answer]:

@@ -85,21 +85,28 @@ def stratifying_judge(project: Project) -> Judge | None:
 
 
 def top_ups(results: Sequence[Result], role: Role) -> list[SampleRequest]:
-    """What would settle `role`: more of everything while a pooled figure is open, else more of the open slices."""
-    needs: dict[tuple[tuple[str, str], ...], int] = {}
-    ruled_out = {(r.judge, r.criterion) for r in results if not r.slice and r.supports[role] == "not_qualified"}
+    """What would settle `role`: more of everything while a pooled figure is open, else more of the open slices.
+
+    A judge that is close to a limit can take any number of labels, so the one that is soonest settled sets the size.
+    Criteria that have no judge for the role come first, and judges that look set to fail come last.
+    """
+    pooled = {(r.judge, r.criterion): r for r in results if not r.slice}
+    ruled_out = {subject for subject, r in pooled.items() if r.supports[role] == "not_qualified"}
+    served = {r.criterion for r in pooled.values() if r.supports[role] == "qualified"}
+    unlikely = {subject for subject, r in pooled.items() if any(p.leaning == "failed" for p in r.requirements(role))}
+    tiers: dict[tuple[bool, bool, bool], dict[tuple[tuple[tuple[str, str], ...], str], int]] = {}
     for result in results:
-        more = result.decisions[role].more_labels
-        if (
-            more
-            and (result.judge, result.criterion) not in ruled_out
-            and result.support.labelled < result.support.items
-        ):
-            key = tuple(result.slice.items())
-            needs[key] = max(needs.get(key, 0), more)
-    if () in needs:
-        return [({}, needs[()])]
-    return [(dict(key), more) for key, more in needs.items() if len(key) == 1 and key[0][0] != "system"]
+        subject, more = (result.judge, result.criterion), result.decisions[role].more_labels
+        can_draw = len(result.slice) <= 1 and "system" not in result.slice
+        if more and can_draw and subject not in ruled_out and result.support.labelled < result.support.items:
+            is_served = not result.slice and result.criterion in served
+            needs = tiers.setdefault((subject in unlikely, bool(result.slice), is_served), {})
+            key = tuple(result.slice.items()), result.criterion
+            needs[key] = min(needs.get(key, more), more)
+    sizes: dict[tuple[tuple[str, str], ...], int] = {}
+    for (part, _), more in tiers[min(tiers)].items() if tiers else ():
+        sizes[part] = max(sizes.get(part, 0), more)
+    return [(dict(part), more) for part, more in sizes.items()]
 
 
 @dataclass

@@ -25,7 +25,10 @@ def position(name: str, names: Sequence[str], file: Path) -> int | None:
 
 
 def no_column(name: str, names: Iterable[str], file: Path) -> InputError:
-    return InputError(f"there is no column {quoted(name)}.", suggest(name, filter(None, names)), file=file)
+    known = list(filter(None, names))
+    nested = f" A key of the metadata is named as in {quoted(f'metadata.{name}')}."
+    fix = suggest(name, known) + nested * ("metadata" in known and "." not in name)
+    return InputError(f"there is no column {quoted(name)}.", fix, file=file)
 
 
 def splits(name: str) -> Iterator[tuple[str, str]]:

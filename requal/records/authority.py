@@ -27,3 +27,13 @@ class Authority(Record):
     next_role: Role | None
     next_state: Why | None
     holds_back: str
+    revoked_members: list[str] = []
+    """The judges that this panel or cascade consults, and that have lost its role or a lower one by revocation."""
+
+    @property
+    def member_warning(self) -> str:
+        """A panel or a cascade is measured as a whole, so only a person can say whether the cause holds for it too."""
+        return (
+            f"{self.judge} keeps its role on {self.criterion}, but it relies on {' and '.join(self.revoked_members)}, "
+            f"whose role was revoked. If the cause holds for {self.judge} too, revoke that as well."
+        )

@@ -11,7 +11,7 @@ from requal.records.decisions import Requirement, Result
 from requal.records.figures import CommonError, Slice
 from requal.report import links
 from requal.report.cells import decimal
-from requal.report.forecasts import forecast_lines
+from requal.report.forecasts import forecast_lines, shortage
 from requal.report.outline import gated
 from requal.wording import capitalised, command_line, counted, percent, slice_name
 
@@ -181,11 +181,13 @@ def _held_back(result: Result) -> Iterator[Remark]:
         reason = capitalised(part.reason) if place else opening + _plainly(result, part)
         text, link = f"{reason}.", items_link(result, part)
         yield Remark(topic=part.name, text=text, remedy=_sentence(part.remedy), link=link, leading=True)
-    if decision.forecast:
-        yield Remark(topic="forecast", text=" ".join(forecast_lines(decision.forecast)), leading=True)
+    if forecast := decision.forecast:
+        most = max(forecast.next_labels or 0, forecast.even_odds or 0, forecast.four_in_five or 0)
+        text = " ".join(forecast_lines(forecast)) + (shortage(result, most) if most else "")
+        yield Remark(topic="forecast", text=text, leading=True)
     elif decision.more_labels:
         text = f"About {counted(decision.more_labels, 'more label')} would likely settle it."
-        yield Remark(topic="forecast", text=text, leading=True)
+        yield Remark(topic="forecast", text=text + shortage(result, decision.more_labels), leading=True)
     elif decision.outcome == "inconclusive" and any(p.leaning and p.name in _MEASURES for p in decision.requirements):
         yield Remark(topic="forecast", text="It is too close to the limit for labels to settle it.", leading=True)
     if any(decision.provisional for decision in result.decisions.values()):
@@ -259,11 +261,11 @@ def _slice_remarks(audit: Audit, answer: JudgeSummary, slices: Sequence[tuple[Sl
     for role in reversed(ROLES[level + 1 :]):
         if better := _widest([part for part, reached in slices if reached == role]):
             verb = "may be used for" if isinstance(audit, RunAudit) else "is good enough for"
-            text = f"On {_listed(better, texts)} alone, it {verb} {USES[role]}."
+            text = f"On {listed_slices(better, texts)} alone, it {verb} {USES[role]}."
             yield Remark(topic="better_slices", text=text, link="#slices")
             break
     if unproven := _widest([part for part, reached in slices if ROLES.index(reached) < level]):
-        text = f"{role_name(answer.fit_for).capitalize()} is not proven on {_listed(unproven, texts)}."
+        text = f"{role_name(answer.fit_for).capitalize()} is not proven on {listed_slices(unproven, texts)}."
         is_one = len(unproven) == 1 and not unproven[0].keys() & set(texts)
         link = links.disagreements(answer.judge, answer.criterion, part=unproven[0]) if is_one else "#slices"
         yield Remark(topic="unproven_slices", text=text, link=link)
@@ -273,7 +275,7 @@ def _widest(parts: Sequence[Slice]) -> list[Slice]:
     return [part for part in parts if not any(other.items() < part.items() for other in parts)]
 
 
-def _listed(parts: Sequence[Slice], texts: Sequence[str]) -> str:
+def listed_slices(parts: Sequence[Slice], texts: Sequence[str]) -> str:
     names = dict.fromkeys(slice_name(part, texts) for part in parts[:LISTED_SLICES])
     return ", ".join(names) + (f" and {len(parts) - len(names)} more" if len(parts) > len(names) else "")
 

@@ -40,7 +40,10 @@ def _warnings(audit: Audit, pooled: Result) -> Iterator[str]:
         stricter = f"the chance of a lucky pass is cut to {FREE_TRIES}/{pooled.tries} of the usual"
         yield f"{_tried(pooled)}. One may pass by luck, so a new grant needs tighter bounds: {stricter}."
     if support.stale:
-        yield f"The figures leave out {counted(support.stale, 'stale label')}: the text or the rubric has changed."
+        yield (
+            f"The figures leave out {counted(support.stale, 'stale label')}: the text or the rubric has changed. "
+            'If an edit of the rubric changed no right answer, "labels_from" there keeps its labels.'
+        )
     if any(group.criterion == pooled.criterion and group.confounded for group in audit.labellers):
         yield "Who labelled is confounded with which system was labelled, so a gap may be the labellers'."
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from requal.records.decisions import Forecast
+from requal.records.decisions import Forecast, Result
 from requal.wording import counted, percent
 
 
@@ -27,6 +27,16 @@ def forecast_lines(forecast: Forecast) -> Iterator[str]:
     if forecast.better_labels:
         better = f"A judge that passed {percent(forecast.better_false_pass)} of failures"
         yield f"{better} would need only about {_rounded(forecast.better_labels):,} labels in all."
+
+
+def shortage(result: Result, more: int) -> str:
+    """A sentence to append where a project's sources cannot give `more` labels."""
+    left = result.support.items - result.support.labelled - result.support.doubtful
+    if result.judge_version is None or left >= more:  # A table has no sources to draw from.
+        return ""
+    if left <= 0:
+        return " No item is left to label, so add more to the sources first."
+    return f" Only {counted(left, 'item')} can still be labelled, so add more to the sources as well."
 
 
 def _about(chance: float) -> str:

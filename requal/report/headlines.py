@@ -30,7 +30,8 @@ def _verdict(audit: Audit, best: Sequence[JudgeSummary]) -> str:
         return f"Nothing can be said about {what} labels."
     if not able:
         return _none_able(audit, f" on any of the {total} criteria" if total > 1 else "")
-    first, share = able[0], f"{len(able)} of the {total} criteria" if len(able) < total else f"all {total} criteria"
+    every = "both criteria" if total == 2 else f"all {total} criteria"
+    first, share = able[0], f"{len(able)} of the {total} criteria" if len(able) < total else every
     use = f"{USES[first.fit_for]} ({role_name(first.fit_for)})"
     if not isinstance(audit, RunAudit):
         if total > 1:
@@ -61,6 +62,7 @@ def _losses(audit: RunAudit, *, named: bool) -> Iterator[str]:
         stops.setdefault((judge, use + where, reason.rstrip(".")), []).append(criterion)
     for (judge, use, reason), criteria in stops.items():
         yield f"Do not use {judge}{f' on {_and(criteria)}' if named else ''}{use}: {reason}."
+    yield from dict.fromkeys(row.member_warning for row in audit.authority if row.revoked_members)
     told = {(answer.judge, answer.criterion) for answer in audit.answers if answer.is_stopped}
     for alert in audit.alerts:
         if alert.event != "run.failed" and (alert.judge, alert.criterion) not in told:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from requal.config.policy import ROLES
 from requal.records.audit import Audit, JudgeSummary, RunAudit, RunSteps
-from requal.records.decisions import Result
-from requal.report.answers import USES, unmet
-from requal.wording import as_clause, command_line, counted
+from requal.report.answers import USES, listed_slices, unmet
+from requal.report.forecasts import shortage
+from requal.wording import as_clause, command_line
 
 
 def next_steps(audit: Audit) -> list[str]:
@@ -42,7 +42,9 @@ def _of_run(audit: RunAudit, best: Sequence[JudgeSummary], of_run: RunSteps) -> 
             approve = command_line("approve", judge=answer.judge, criterion=answer.criterion, by="NAME", reason="TEXT")
             reading = "read its disagreements and " * bool(remark.link)
             yield f"to let {_who(audit, answer)} decide what ships, {reading}approve it with {approve}."
-    yield from (_gate_step(audit, answer) for answer in ready)
+    for answer in ready:
+        yield _gate_step(audit, answer)
+        yield from () if of_run.awaits_labels else _slice_steps(audit, answer)
     yield from _recovery_steps(audit, stopped)
     yield from of_run.later
     yield from _rising_steps(audit, best, of_run)
@@ -100,6 +102,22 @@ def _gate_step(audit: RunAudit, answer: JudgeSummary) -> str:
     return f"use {_who(audit, answer)}{instead} for {USES[answer.fit_for]}, and guard that in CI with {gate}."
 
 
+def _slice_steps(audit: RunAudit, answer: JudgeSummary) -> Iterator[str]:
+    """The gate answers for all items, while `score` wants the role on each slice too."""
+    parts = [
+        result.slice
+        for result in audit.results
+        if (result.judge, result.criterion) == (answer.judge, answer.criterion)
+        if len(result.slice) == 1 and "system" not in result.slice
+        if result.decisions["monitoring"].more_labels and result.support.labelled < result.support.items
+    ]
+    if parts:
+        yield (
+            f'to let "requal score" use {_who(audit, answer)} on {listed_slices(parts, audit.text_slices)}, where it '
+            f"is not yet proven, label more items, which {command_line('sample', role='monitoring')} draws."
+        )
+
+
 def _rising_steps(audit: Audit, best: Sequence[JudgeSummary], of_run: RunSteps) -> Iterator[str]:
     """What would take each criterion's best judge to its next role."""
     for answer in best:
@@ -115,19 +133,13 @@ def _rising_steps(audit: Audit, best: Sequence[JudgeSummary], of_run: RunSteps) 
         if pooled.supports[role] == "inconclusive" and of_run.awaits_labels:
             continue
         if more and needs[0].leaning != "failed":
-            yield f"to learn if {who} is fit for {USES[role]}, {remedy}.{_shortage(audit, pooled, more)}"
+            short = "" if "to the sources" in remedy else shortage(pooled, more)
+            yield f"to learn if {who} is fit for {USES[role]}, {remedy}.{short}"
         elif "requal try" in remedy and not of_run.has_development_labels:
             drawing = '"requal sample --split development"'
             yield f"to make {who} fit for {USES[role]}, label items to improve it on with {drawing}. Then {remedy}."
         else:
             yield f"to make {who} fit for {USES[role]}, {remedy}."
-
-
-def _shortage(audit: Audit, pooled: Result, more: int) -> str:
-    left = pooled.support.items - pooled.support.labelled - pooled.support.doubtful
-    if not isinstance(audit, RunAudit) or not 0 < left < more:
-        return ""
-    return f" Only {counted(left, 'item')} can still be labelled, so add more to the sources as well."
 
 
 def _who(audit: Audit, answer: JudgeSummary) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from requal.config.rubric import FIRST_QUESTIONS
 from requal.grading.stops import Stops
 from requal.labels.assignment import WrittenPacket, labelling_task
 from requal.measures.thresholds import awaited_thresholds
 from requal.records.decisions import Result
 from requal.records.monitoring import CheckResult
 from requal.store.workspace import Workspace
-from requal.wording import counted
+from requal.wording import command_line, counted
 
 
 def check_steps(checks: Sequence[CheckResult], old_labels: Mapping[str, str]) -> Iterator[str]:
@@ -42,7 +43,18 @@ def evidence_steps(
     stopped: bool,
 ) -> Iterator[str]:
     """What would bring the evidence that the open decisions lack."""
+    criteria = space.project.criteria.values()
+    if packets and not labels["n_qualification"] and any(c.question in FIRST_QUESTIONS.values() for c in criteria):
+        yield (
+            'write your own question in the rubric and run "requal run" again, as labels hold only for the question '
+            'that they answer. If the one from "requal init" is what you mean, go on.'
+        )
     for packet in packets:
+        if packet.filled:
+            sheet = Path(packet.filled).relative_to(space.project.root)
+            importing = command_line("labels import", str(sheet), "--kind", "human")
+            yield f'import the answers that wait in {sheet}, with {importing}. Then run "requal run".'
+            continue
         form = Path(packet.files[0]).relative_to(space.project.root) if packet.files else packet.name
         then = '"requal labels import FILE --kind human" and "requal run"'
         yield f"{labelling_task(packet)} in {form}, then run {then}."

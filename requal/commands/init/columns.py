@@ -18,11 +18,6 @@ from requal.scale import ABSTAIN, ERROR, MAX_LEVELS, NOT_ASKED, Design, Scale
 
 MOST_WORDS = 30
 PARTIAL = "partial"
-QUESTIONS = {
-    "pointwise": "Is the output a correct and acceptable answer to the input?",
-    "ordinal": "How good is the output as an answer to the input?",
-    "pairwise": "Which output answers the input better?",
-}
 _SAMPLE = 5000
 _NOT_A_SLICE = re.compile(r"(^|_)(id|score|reason|reply|rationale|explanation|rubric|notes?|comments?|error)$|^gold_")
 _FAULT = re.compile(r"toxic|halluc|harm|unsafe|bias|error|wrong|incorrect|leak|violat|offens|jailbreak|(^|_)fail")

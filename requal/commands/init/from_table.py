@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from requal.commands.init.columns import QUESTIONS, ColumnProfile, listed, scale_for, snake_case
+from requal.commands.init.columns import ColumnProfile, listed, scale_for, snake_case
 from requal.commands.init.item_fields import item_fields, tells_rows_apart
 from requal.commands.init.proposal import Choices, Proposal, ProposedCriterion, RecordedJudge
+from requal.config.rubric import FIRST_QUESTIONS
 from requal.errors import quoted
 from requal.scale import Design, Scale
 
@@ -71,7 +72,7 @@ def propose_for_table(columns: Sequence[ColumnProfile], choices: Choices, known:
     doubts = [*_about_ids(fields, columns), *_about_words([*labels, *graders], scale), *_about_others(unsure, scale)]
     outcomes = labels[0].outcomes(scale) if labels else ()
     names = tuple(column.name for column in labels)
-    criterion = ProposedCriterion("quality", QUESTIONS[design], scale, judges, names, choices.kind, outcomes)
+    criterion = ProposedCriterion("quality", FIRST_QUESTIONS[design], scale, judges, names, choices.kind, outcomes)
     separator = _separator(by_name.get(fields.get("reference", "")))
     return Proposal(len(columns[0].cells), fields, (criterion,), slices, tuple(doubts), separator)
 

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from requal.commands.init.columns import QUESTIONS, ColumnProfile, listed, scale_for
+import pyarrow as pa
+
+from requal.commands.init.columns import ColumnProfile, listed, scale_for
 from requal.commands.init.proposal import Choices, Proposal, ProposedCriterion
+from requal.config.rubric import FIRST_QUESTIONS
 from requal.errors import InputError, quoted, suggest
 from requal.readers.traces.items import ITEM_COLUMNS
 from requal.readers.traces.scores import NUMBER, REASON, origin_of
@@ -12,6 +15,7 @@ from requal.readers.traces.spans import as_object
 from requal.scale import Scale
 from requal.wording import counted, percent
 
+_METADATA_ROWS = 2000
 _ASKING = {
     "pointwise": "Does the output pass the check named {}?",
     "ordinal": "How does the output rate on the check named {}?",
@@ -47,7 +51,8 @@ def propose_for_traces(
     labels, graders = (_usable(each, choices, doubts) for each in (labels, graders))
     criteria = [_criterion(name, *group, by_name, choices, doubts) for name, group in _by_question(labels, graders)]
     doubts += _about_judges(criteria, by_name)
-    default = ProposedCriterion("quality", QUESTIONS["pointwise"], Scale.of("pointwise"))
+    doubts += () if choices.slices else _about_slices(by_name["metadata"], choices)
+    default = ProposedCriterion("quality", FIRST_QUESTIONS["pointwise"], Scale.of("pointwise"))
     return Proposal(len(columns[0].cells), fields, tuple(criteria) or (default,), choices.slices, tuple(doubts))
 
 
@@ -142,6 +147,18 @@ def _about_text(by_name: dict[str, ColumnProfile], fields: dict[str, str]) -> It
             yield f"Some {field}s are objects with {listed(keys)}, and are shown whole. To pick a field, add {ask}."
         if fields.get(field, field) == field and (blank := column.cells.null_count):
             yield f"{counted(blank, 'item')} of {len(column.cells):,} came without an {field}."
+
+
+def _about_slices(metadata: ColumnProfile, choices: Choices) -> Iterator[str]:
+    """They are only offered, as metadata can hold a verdict, and one among the slices would bias the sample."""
+    rows = [as_object(text) for text in metadata.cells[:_METADATA_ROWS].to_pylist()]
+    names = []
+    for key in dict.fromkeys(key for row in rows for key in row):
+        cells = pa.chunked_array([[row[key] if isinstance(row.get(key), str) else None for row in rows]], pa.string())
+        if ColumnProfile(f"metadata.{key}", cells, metadata.file, choices.values).could_be_slice:
+            names.append(f"metadata.{key}")
+    if names:
+        yield f"To measure judges apart on each value of {listed(names)}, add --slice {quoted(names[0])}."
 
 
 def _about_judges(criteria: Sequence[ProposedCriterion], by_name: dict[str, ColumnProfile]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from requal.commands.score.scores import Scores, SystemScore
 from requal.records.base import Measure
 from requal.report.cells import estimate, points, span
-from requal.wording import counted, percent, slice_name
+from requal.wording import command_line, counted, percent, slice_name
 
 LISTED_REFUSALS = 10
 LISTED_SLICES = 30
@@ -49,7 +49,12 @@ def details(scores: Scores) -> Iterator[str]:
         if more := len(scores.refused[LISTED_REFUSALS:]):
             yield f"  And {more} more slices, which --json lists."
         if all(part.slice for part in scores.refused) and not scores.unproven:
-            yield "Add --proven-only to score the other slices, and count these items as undecided."
+            yield "Add --proven-only to score any other slices, and count these items as undecided."
+        if any(part.state == "out_of_scope" for part in scores.refused):
+            yield (
+                f'"requal status" says what each slice lacks. Most often that is labels, which '
+                f"{command_line('sample', role=scores.role)} draws."
+            )
         yield "Qualify it there, or add --exploration for figures that prove nothing."
         return
     if scores.comparisons:
