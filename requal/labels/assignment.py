@@ -16,7 +16,7 @@ from requal.content import Content
 from requal.errors import InputError
 from requal.hashing import digest
 from requal.labels.forms.read import read_packet
-from requal.labels.forms.write import write_packet
+from requal.labels.forms.write import saved_sheets, write_packet
 from requal.labels.packet import Entry, LabelPacket, Opinion, Purpose
 from requal.labels.resolution import material_claims
 from requal.records.base import Record
@@ -111,9 +111,9 @@ def issue_packets(
 def _filled_sheet(packet: LabelPacket, folder: Path) -> str | None:
     """A sheet that was filled in where it lies. A claim is asked until its whole item is done, so it tells nothing."""
     waiting = {entry.token for entry in packet.entries if not entry.claim}
-    for path in (folder / f"{packet.name}{ending}" for ending in (".csv", ".xlsx")):
+    for path in saved_sheets(packet, folder):
         with suppress(InputError, OSError):  # An import says what is wrong with it.
-            returned = read_packet(path) if path.exists() else None
+            returned = read_packet(path)
             if returned and any(answer.token in waiting for answer in returned.answers):
                 return str(path)
     return None

@@ -70,6 +70,13 @@ def test_a_flow_run_and_a_large_one_store_the_same_tables_as_a_small_run(tmp_pat
     assert all(task.state.is_completed() for task in tasks)
 
 
+def test_the_demo_goes_into_the_folder_that_is_named_and_prints_json_alone(tmp_path, prefect_environment):
+    done = command("demo", tmp_path / "my demo", "--json")
+    audit = json.loads(done.stdout)
+    assert (done.exit_code, audit["synthetic"], len(audit["answers"])) == (0, True, 5)
+    assert Path(audit["report"]) == tmp_path / "my demo" / "reports" / "report.html"
+
+
 @pytest.mark.parametrize(
     ("files", "variables", "named"),
     [

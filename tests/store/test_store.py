@@ -148,7 +148,7 @@ def test_only_large_data_gets_more_than_one_thread_and_stays_on_disk(tmp_path):
         return *db.connection.execute(threads).fetchone(), *views
 
     threads = "select current_setting('threads')"
-    (cores,) = duckdb.execute(threads).fetchone()
+    [(cores,)] = duckdb.execute(threads).fetchall()
     with Database() as db, Database() as held:
         assert [settled_on(db, count) for count in (10, 20_000, 10)] == [(1, 0), (cores, 1), (cores, 0)]
         held.keep_to_one_thread()

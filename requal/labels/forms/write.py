@@ -24,3 +24,10 @@ def write_packet(packet: LabelPacket, folder: Path, formats: Collection[PacketFo
             if not path.exists():
                 write(packet, path)
     return paths
+
+
+def saved_sheets(packet: LabelPacket, folder: Path) -> list[Path]:
+    """The sheets that someone may have saved. The codebook is written after them, so an older one is untouched."""
+    codebook, *forms = (folder / f"{packet.name}{ending}" for ending in (".codebook.txt", ".csv", ".xlsx"))
+    written = codebook.stat().st_mtime_ns if codebook.exists() else 0
+    return [sheet for sheet in forms if sheet.exists() and sheet.stat().st_mtime_ns > written]
