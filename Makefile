@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Modules are compiled on first import, and tests and benchmarks start many processes.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test precompile test-quick docs lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model tune-model tune-study check-workflows bench probe-simulation score-simulation grant-simulation rate-simulation pin
+.PHONY: demo test precompile test-quick docs lint check-firefox check-label-studio check-metric-libraries trace-fixtures check-model probe-model tune-model tune-study tune-simulation check-workflows bench probe-simulation score-simulation grant-simulation rate-simulation pin
 
 demo: $(READY)
 	$(BIN)/requal demo
@@ -87,11 +87,12 @@ probe-model: check-model
 
 tune-model: $(READY)
 	$(BIN)/python examples/nq301-live/prepare.py $(NQ301)
-	BASE_URL=$(BASE_URL) $(BIN)/requal tune --project examples/nq301-tune --judge small --with small
+	BASE_URL=$(BASE_URL) $(BIN)/requal tune --project examples/nq301-tune --judge small --with writer
 
 # Not part of CI: it tunes each judge of two public data sets, on ten seeds of the split.
 tune-study: $(READY)
 	$(BIN)/python benchmarks/tuning_study.py $(dir $(NQ301))..
+	$(BIN)/python benchmarks/tuning_study.py $(dir $(NQ301)).. --development 0.5
 
 # Not part of CI: it needs actionlint, which also runs shellcheck if that is on the path. conda-forge has both.
 check-workflows: $(READY)
@@ -114,6 +115,9 @@ probe-simulation: $(READY)
 
 score-simulation: $(READY)
 	SCORE_RUNS=4000 $(BIN)/pytest -q -s tests/scoring/test_change_simulations.py
+
+tune-simulation: $(READY)
+	TUNE_RUNS=400 $(BIN)/pytest -q -s tests/tuning/test_combinations.py -k noise
 
 grant-simulation: $(READY)
 	HISTORIES=400 $(BIN)/pytest -q -s tests/authority/test_simulations.py

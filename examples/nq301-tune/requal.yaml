@@ -18,3 +18,5 @@ judges:
     parser: {regex: '^\W*(Yes|No)\b'}
     params: {max_tokens: 24}
     concurrency: 1
+  # The same model, with room for a few sentences.
+  - {name: writer, type: openai, base_url: "${BASE_URL}", model: smollm2, params: {max_tokens: 256}}

@@ -33,9 +33,15 @@ FIELD_CHARACTERS = (4000, 600, 150)
 MOST_RULES, LONGEST_RULE = 4, 1000
 # What fits a model for a one-word verdict would keep it from writing sentences.
 _VERDICT_PARAMS = {
-    *("max_tokens", "max_completion_tokens", "stop", "stop_sequences"),
-    *("response_format", "output_config", "logit_bias", "logprobs", "top_logprobs"),
+    "stop",
+    "stop_sequences",
+    "response_format",
+    "output_config",
+    "logit_bias",
+    "logprobs",
+    "top_logprobs",
 }
+_CAPS, _LEAST_CAP = {"max_tokens", "max_completion_tokens"}, 256
 _BULLET = re.compile(r"^[ \t]*(?:[-*\u2022]|\d+[.)])[ \t]+", re.MULTILINE)
 _log = logging.getLogger("requal.progress")
 
@@ -52,9 +58,16 @@ Reply with the rules alone, each on a line that starts with "- "."""
 
 def as_writer(judge: ModelJudge) -> ModelJudge:
     """The judge's model and address, without what shapes a verdict."""
-    params = {name: value for name, value in judge.params.items() if name not in _VERDICT_PARAMS or value is None}
+    params = {name: value for name, value in judge.params.items() if not _shapes_a_verdict(name, value)}
     plain = {"prompt": None, "parser": None, "logprobs": False, "examples": 0, "thresholds": None, "params": params}
     return judge.model_copy(update=plain)
+
+
+def _shapes_a_verdict(name: str, value: object) -> bool:
+    """A larger cap stays, as a model that thinks first needs it."""
+    if name in _CAPS:
+        return isinstance(value, int) and value < _LEAST_CAP
+    return name in _VERDICT_PARAMS and value is not None
 
 
 class Writer:
