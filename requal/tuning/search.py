@@ -50,6 +50,8 @@ class Search:
         self.dropped: dict[str, Doubt] = {}
         """The changes to the judge that cost less, each with the limit that it breaks."""
         self.ran_out = False
+        self.unwritten: str | None = None
+        """Why the writer's replies gave no guidance to try."""
 
     def run(self, members: Sequence[Judge], writer: ModelJudge | None) -> Candidate | None:
         """The one candidate to measure on the other half."""
@@ -144,6 +146,8 @@ class Search:
                     return
             else:
                 failed.append(rules)
+        if not searched.tried:
+            self.unwritten = writer.fault or "its replies held no new rule that could be used"
 
     def _with_guidance(self, judge: ModelJudge | PythonJudge, rules: list[str]) -> Entry:
         project, criterion = self._trials.space.project, self._cases.criterion.id

@@ -56,6 +56,8 @@ def find_better(
     notes += [f"No thresholds, panel or cascade were built on {name}, as {why}." for name, why in left_out.items()]
     if len(criteria) > 1:
         notes.append(f"This is for {criterion.id}, on which its errors cost most. --criterion names another.")
+    if writer and search.unwritten:
+        notes.append(f"{writer.name} wrote no guidance, as {search.unwritten}.")
     steps = ["raise --max-calls, or tune again to go on. No call will be repeated."] if search.ran_out else []
     if search.ran_out:
         notes.append("The search left some candidates out, as it had too few calls left.")

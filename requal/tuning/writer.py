@@ -73,6 +73,8 @@ def _shapes_a_verdict(name: str, value: object) -> bool:
 class Writer:
     def __init__(self, trials: Trials, judge: ModelJudge) -> None:
         self._trials, self._judge = trials, as_writer(judge)
+        self.fault: str | None = None
+        """What was wrong with the last reply."""
 
     def rules(self, answers: Answers, turn: int, standing: Sequence[str], failed: Sequence[str]) -> list[str]:
         """New rules for a judge that gave these answers under the `standing` ones. Each turn shows other errors."""
@@ -90,6 +92,7 @@ class Writer:
                 reply = engine.write(self._judge.name, self._prompt(cases, shown, standing, failed, most))
                 if not (reply.fault or "").startswith(TOO_LONG):
                     break
+        self.fault = reply.fault
         if reply.fault == CUT_OFF:  # The lines before the last are whole.
             return rules_in(reply.text.rpartition("\n")[0], cases.criterion)
         if reply.fault and not reply.lasting:

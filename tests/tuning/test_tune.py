@@ -18,7 +18,7 @@ from requal.tuning.entries import copy_of
 from support.grading import model_judge
 from support.monitoring import edit
 from support.projects import RUBRIC, command, command_json, files_in, read_csv, stored, write_csv
-from support.provider import Provider, Status, verdict
+from support.provider import Answer, Provider, Status, verdict
 from support.tuning import RULE, Models, hedged_project, hedged_sums, is_writing
 
 
@@ -276,6 +276,14 @@ def test_a_writer_with_a_short_context_gets_shorter_cases_and_no_cap_meant_for_v
     folder = hedged_project(tmp_path, provider, rows, small={"params": {"max_tokens": 30}})
     assert requal.tune(folder, judge="small", writer="small").proposal["guidance"] == [RULE]
     assert [asked.body["max_tokens"] for asked in provider.requests if is_writing(asked)] == [1024, 1024]
+
+
+def test_a_writer_keeps_a_large_cap_and_is_named_if_it_gives_no_rule(tmp_path, provider):
+    provider.script.writes = Answer("- Check the numb", finish="length")
+    folder = hedged_project(tmp_path, provider, small={"params": {"max_tokens": 8000}})
+    tuning = requal.tune(folder, judge="small", writer="small")
+    assert any(note.startswith("small wrote no guidance, as the reply was cut off") for note in tuning.notes)
+    assert {asked.body["max_tokens"] for asked in provider.requests if is_writing(asked)} == {8000}
 
 
 def test_a_key_in_the_config_is_copied_and_never_printed(tmp_path, provider):
