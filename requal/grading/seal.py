@@ -10,6 +10,7 @@ from typing import Any
 
 from requal.errors import InputError, Interrupted, quoted
 from requal.judges.versions import instructions_digest, judge_versions
+from requal.labels.saved_rows import state_read_by
 from requal.records.decisions import ProbeResult
 from requal.store.history import manifests
 from requal.store.tables import INSTRUCTIONS, SHOWINGS
@@ -46,8 +47,15 @@ def note_listed(space: Workspace, criteria: Collection[str]) -> None:
 
     To set aside only the listed ones would leave just those that the judge had right, and flatter its successor.
     """
-    space.db.fill("displayed", "seal/open_half", criteria=sorted(criteria))
-    _note_displayed(space, "report")
+
+    def inputs() -> object:
+        return sorted(criteria), state_read_by(space, "seal/open_half"), space.store.state(SHOWINGS)
+
+    note_instructions(space)
+    if not space.is_done("listing", inputs()):
+        space.db.fill("displayed", "seal/open_half", criteria=sorted(criteria))
+        _note_displayed(space, "report")
+        space.mark_done("listing", inputs())
 
 
 def note_examples(space: Workspace, probes: Collection[ProbeResult]) -> None:

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from requal.clock import in_utc
 from requal.config.policy import Policy
+from requal.labels.saved_rows import saved_rows
 from requal.store.workspace import Workspace
 
 LabelAges = dict[str, timedelta]
@@ -13,7 +14,7 @@ LabelAges = dict[str, timedelta]
 
 def label_ages(space: Workspace) -> LabelAges:
     """It takes as many labels as a first grant does, so that one new label freshens nothing."""
-    rows = space.db.rows("labels/label_times", count=space.project.settings.policy.diagnostic.labels or 1)
+    rows = saved_rows(space, "labels/label_times", count=space.project.settings.policy.diagnostic.labels or 1)
     return {row["criterion"]: space.now - in_utc(row["labelled_at"]) for row in rows}
 
 

@@ -6,6 +6,7 @@ from requal.config.policy import Role
 from requal.config.settings import PacketFormat
 from requal.labels.assignment import Question, WrittenPacket, issue_packets
 from requal.labels.sampling import Frame, SampleRequest, top_ups
+from requal.labels.saved_rows import saved_rows
 from requal.records.decisions import Result
 from requal.store.workspace import Workspace
 
@@ -28,7 +29,7 @@ def next_requests(
 
 
 def outstanding(space: Workspace) -> list[dict[str, str]]:
-    return space.db.rows("samples/outstanding", seed=space.project.settings.seed)
+    return saved_rows(space, "samples/outstanding", seed=space.project.settings.seed)
 
 
 def label_packets(

@@ -8,6 +8,7 @@ from requal.errors import InputError, quoted
 from requal.labels.assignment import Question
 from requal.labels.packet import Opinion
 from requal.labels.resolution import material_claims
+from requal.labels.saved_rows import saved_rows
 from requal.records.labels import DoubtfulItem
 from requal.scale import normal
 from requal.store.store import stored_time
@@ -17,7 +18,7 @@ from requal.store.workspace import Workspace
 
 def doubtful_items(space: Workspace, *, sealed: bool) -> list[DoubtfulItem]:
     """Those that wait to be settled, outside the acceptance split. `sealed` ones may be named where no verdict is."""
-    rows = [row for row in space.db.rows("labels/doubtful_items") if sealed or not row["is_sealed"]]
+    rows = [row for row in saved_rows(space, "labels/doubtful_items") if sealed or not row["is_sealed"]]
     return [_record(row) for row in rows if row["doubt"] != "excluded" and row["split"] != "acceptance"]
 
 

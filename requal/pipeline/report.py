@@ -9,6 +9,7 @@ from requal.grading.grading import Grading
 from requal.grading.stops import Stops
 from requal.labels.ages import LabelAges, too_old
 from requal.labels.assignment import WrittenPacket
+from requal.labels.saved_rows import saved_rows
 from requal.labels.settling import doubtful_items
 from requal.monitoring.bridge import bridges
 from requal.monitoring.trends import trends
@@ -59,11 +60,11 @@ def report(grading: Grading, run_id: str, made: Qualified, flow: FlowName, *, pu
 
 def _audit(grading: Grading, run_id: str, made: Qualified, flow: FlowName) -> RunAudit:
     space, settings, decided = grading.space, grading.space.project.settings, made.decided
-    items, labels = space.overview(), space.db.first("labels/label_overview")
+    items, labels = space.overview(), saved_rows(space, "labels/label_overview")[0]
     files = [file.name for file in made.items.files] + [
         space.project.path(source.path).name for source in settings.labels
     ]
-    sealed = space.db.first("seal/seal_overview")["n_sealed"]
+    sealed = saved_rows(space, "seal/seal_overview")[0]["n_sealed"]
     unsealings = [Unsealing(**row) for row in space.db.rows("seal/unsealings")]
     return RunAudit(
         name=settings.name,

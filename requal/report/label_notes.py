@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from requal.config.project import Project
 from requal.errors import quoted
 from requal.ingest.recorded import readings
+from requal.labels.saved_rows import saved_rows
 from requal.readers.names import loose
 from requal.store.workspace import Workspace
 from requal.wording import counted
@@ -13,7 +14,7 @@ from requal.wording import counted
 def label_notes(space: Workspace) -> Iterator[str]:
     for judge in _own_labellers(space.project):
         yield f"{judge} reads its verdicts from the column of the labels, so its figures say nothing of any judge."
-    if overturned := space.db.first("labels/overturned")["n_items"]:
+    if overturned := saved_rows(space, "labels/overturned")[0]["n_items"]:
         yield (
             f"{counted(overturned, 'label')} went from a failure to a pass after a judge had passed the item. "
             "If its verdict was the reason, the figures flatter it: put them back, and have a second person label them."

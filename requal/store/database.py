@@ -50,7 +50,7 @@ class Database:
         # Tables hold UTC without a zone, and DuckDB reads such times in this one when it compares them with now().
         self.connection.execute("set enable_progress_bar = false; set timezone = 'UTC'")
         self.connection.execute(query("macros").text)
-        self._may_add_threads = True
+        self._may_add_threads, self.is_large = True, False
         self._clock = count(1)
         self._changed_at: dict[str, int] = {}
         self._kinds: dict[str, str] = {}
@@ -85,12 +85,13 @@ class Database:
         asked = _fingerprint(params, self._prepare(query(path)))
         if (last := self._last_rows.get(path)) and last[0] == asked:
             return list(pickle.loads(last[1]))
-        result = self._execute(query(path).text, params)
-        names = [column[0] for column in result.description]
-        rows = [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+        rows = _as_dicts(self._execute(query(path).text, params))
         if len(rows) <= MOST_ROWS_REMEMBERED:
             self._last_rows[path] = asked, pickle.dumps(rows)
         return rows
+
+    def rows_in(self, file: Path) -> list[dict[str, Any]]:
+        return _as_dicts(self._execute("from read_parquet(?)", [_literal(file)]))
 
     def first(self, path: str, /, **params: object) -> dict[str, Any]:
         """The first row, or an empty dict."""
@@ -187,6 +188,7 @@ class Database:
         return self.connection.execute(_parsed[statement], params)
 
     def _add_threads(self) -> None:
+        self.is_large = True
         if self._may_add_threads:
             self.connection.execute("; ".join(f"reset {setting}" for setting in _ONE_THREAD))
             self._may_add_threads = False
@@ -229,6 +231,11 @@ class Database:
         self._kept_current.pop(name, None)
         self._made_from.pop(name, None)
         self._kinds[name], self._changed_at[name] = kind, next(self._clock)
+
+
+def _as_dicts(result: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
 def _fingerprint(*values: object) -> bytes:
