@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 from requal.config.settings import Budget
 from requal.judges.calls.backlog import NOTHING
@@ -78,7 +79,11 @@ class Broker:
         finally:
             if awaited := self._flights.pop(call.key):
                 awaited.set()
-        await self._turnstile.turn()  # The slot's next request leaves before this reply is parsed.
+        try:
+            # The slot's next request leaves before this reply is parsed. While one is at hand, a wait costs no call.
+            await self._turnstile.turn(may_wait=call.sender.slots.locked())
+        except asyncio.CancelledError:  # The reply has come, so it is still read. The task ends at its next wait.
+            cast("asyncio.Task[object]", asyncio.current_task()).cancel()
         return reply
 
     def look_up(self, call: Call, cache: CacheReader) -> Reply | None:

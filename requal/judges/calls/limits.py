@@ -66,17 +66,27 @@ class Pace:
 
 
 class Turnstile:
-    """Lets a few tasks go on in each turn of the event loop, so that work on sockets never waits behind a crowd."""
+    """Gathers tasks, then lets a few go on in each turn of the event loop, so that sockets never wait behind a crowd.
+
+    Replies are read and prompts written faster one after another than between requests, as the code then stays in the
+    processor's cache.
+    """
 
     _PER_TURN = 8
+    _GATHER_SECONDS = 0.05
 
     def __init__(self) -> None:
         self._queue: deque[asyncio.Future[None]] = deque()
+        self._next: asyncio.Handle | None = None
 
-    def turn(self) -> asyncio.Future[None]:
+    def turn(self, *, may_wait: bool) -> asyncio.Future[None]:
+        """If it `may_wait`, it does so for a moment, or until a task comes that may not."""
         loop = asyncio.get_running_loop()
-        if not self._queue:
-            loop.call_soon(self._admit)
+        if not may_wait and isinstance(self._next, asyncio.TimerHandle):
+            self._next.cancel()
+            self._next = None
+        if self._next is None:
+            self._next = loop.call_later(self._GATHER_SECONDS, self._admit) if may_wait else loop.call_soon(self._admit)
         self._queue.append(loop.create_future())
         return self._queue[-1]
 
@@ -84,5 +94,4 @@ class Turnstile:
         for _ in range(min(self._PER_TURN, len(self._queue))):
             if not (turn := self._queue.popleft()).done():
                 turn.set_result(None)
-        if self._queue:
-            asyncio.get_running_loop().call_soon(self._admit)
+        self._next = asyncio.get_running_loop().call_soon(self._admit) if self._queue else None
