@@ -30,7 +30,13 @@ def parse_yaml(text: str) -> Any:
 @lru_cache(maxsize=32)
 def _parsed(text: str) -> Any:
     """The parser is slow, and a run reads its config, and the defaults under it, more than once."""
-    return YAML(typ="safe", pure=True).load(text)
+    return _parser().load(text)
+
+
+def _parser() -> YAML:
+    yaml = YAML(typ="safe", pure=True)
+    yaml.max_depth = MAX_DEPTH
+    return yaml
 
 
 def load_section(path: Path, model: type[Model]) -> Model:
@@ -76,9 +82,7 @@ def _read(path: Path) -> str:
 
 @lru_cache(maxsize=32)
 def _compose(text: str) -> Node | None:
-    yaml = YAML(typ="safe", pure=True)
-    yaml.max_depth = MAX_DEPTH
-    node: Node | None = yaml.compose(text)
+    node: Node | None = _parser().compose(text)
     return node
 
 
@@ -91,6 +95,8 @@ def _children(node: Node | None) -> Iterator[tuple[str, int, Node]]:
 
 def _check_extent(path: Path, text: str) -> None:
     """Aliases can unfold a small file into a huge one."""
+    if "&" not in text and len(text) < MAX_VALUES:  # With no anchor, there are no more values than characters.
+        return
     pending = [_compose(text)]
     for _ in range(MAX_VALUES):
         if not pending or len(pending) > MAX_VALUES:

@@ -1,6 +1,8 @@
 """The Great Expectations suites in data/contracts, enforced with one clear error."""
 
+import importlib.util
 import os
+import sys
 import threading
 from functools import cache
 from importlib.resources import files
@@ -42,6 +44,7 @@ def _definition(contract: str) -> Any:
 @cache
 def _batches() -> "BatchDefinition[Any]":
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    _import_on_first_use("scipy", "stats")  # It is a quarter of the import below, and no contract uses it.
     # Importing it takes seconds, which a run with nothing new should not pay.
     from great_expectations.data_context.data_context.context_factory import get_context
     from great_expectations.data_context.types.base import ProgressBarsConfig
@@ -50,6 +53,16 @@ def _batches() -> "BatchDefinition[Any]":
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("requal").add_dataframe_asset("rows")
     return asset.add_batch_definition_whole_dataframe("rows")
+
+
+def _import_on_first_use(package: str, name: str) -> None:
+    if f"{package}.{name}" in sys.modules or not (spec := importlib.util.find_spec(f"{package}.{name}")):
+        return
+    if spec.loader:
+        spec.loader = importlib.util.LazyLoader(spec.loader)
+        sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+        setattr(sys.modules[package], name, module)
+        spec.loader.exec_module(module)
 
 
 def _validate(contract: str, rows: pa.Table) -> dict[tuple[str, str], list[int]]:

@@ -1,5 +1,7 @@
 """The table contracts, which share one Great Expectations context."""
 
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -41,3 +43,17 @@ def test_no_table_is_judged_by_the_one_before_or_beside_it(fault, told):
         before, faulty, after = threads.map(lambda last: refusal(**last), [{}, fault, {}])
     assert (before, after) == (None, None)
     assert told in faulty and "row 4" in faulty
+
+
+def test_a_contract_does_not_import_scipy_stats_and_the_callers_own_use_of_it_still_works():
+    program = f"""
+import sys, pyarrow, pathlib
+from requal.ingest.contracts import enforce
+enforce("items", pyarrow.Table.from_pylist([{SOUND | {"id": "a", "item": "a", "row": 2}}]), pathlib.Path())
+assert "great_expectations" in sys.modules and "scipy.optimize" not in sys.modules
+from scipy.stats.contingency import margins
+from scipy import stats
+assert stats.norm.cdf(0) == 0.5 and stats.contingency.margins is margins
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
