@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.config.judges import CalledJudge, ColumnJudge
 from requal.errors import InputError, Interrupted, quoted
 from requal.grading.grading import Grading, Shard

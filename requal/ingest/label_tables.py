@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.config.project import Project
 from requal.config.sources import LabelKind, LabelSource, Source
 from requal.errors import InputError, quoted

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.config.judges import ColumnJudge
 from requal.config.project import Project
 from requal.config.sources import Source

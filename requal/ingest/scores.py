@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.errors import quoted
 from requal.ingest.checks import refuse_first
 from requal.ingest.words import WaysOut, mapped, read_verdicts

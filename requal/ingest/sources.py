@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.config.judges import ColumnJudge
 from requal.config.project import Project
 from requal.config.sources import ItemColumns, Source

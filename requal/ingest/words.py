@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.errors import InputError, quoted
 from requal.readers.cells import first, matching, without
 from requal.readers.numbers import FORMULA_ERROR

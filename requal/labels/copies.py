@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.errors import InputError, quoted
 from requal.labels.resolution import source_identities
 from requal.store.workspace import Workspace

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.config.project import Project
 from requal.config.sources import LabelSource
 from requal.errors import InputError, quoted, suggest

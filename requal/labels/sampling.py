@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.config.judges import ColumnJudge, Judge
 from requal.config.policy import Role
 from requal.config.project import Project

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import pyarrow.compute as pc
-
+import requal.compute as pc
 from requal.authority.rubrics import check_rubrics
 from requal.config.project import Project
 from requal.errors import quoted

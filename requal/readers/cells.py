@@ -10,7 +10,8 @@ from itertools import accumulate
 from typing import TypeAlias
 
 import pyarrow as pa
-import pyarrow.compute as pc
+
+import requal.compute as pc
 
 ROW = "__row__"
 Rows: TypeAlias = "pa.ChunkedArray | Sequence[int]"

@@ -15,9 +15,9 @@ from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
+import requal.compute as pc
 from requal.errors import InputError
 from requal.readers.cells import ROW, bytes_array, tidy
 from requal.readers.grids import Grid, tabulate

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.json
 
+import requal.compute as pc
 from requal.errors import InputError
 from requal.readers.cells import ROW, bytes_array, column_text, matching
 from requal.readers.json_text import JsonError, parse_json

@@ -6,9 +6,9 @@ from functools import partial, reduce
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+import requal.compute as pc
 from requal.errors import InputError
 from requal.readers.cells import ROW, column_text
 from requal.readers.grids import Grid

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.errors import InputError, quoted, suggest
 from requal.hashing import digest
 from requal.readers.cells import text_array

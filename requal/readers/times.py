@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+import requal.compute as pc
 from requal.errors import InputError, quoted
 from requal.readers.cells import Rows, first, matching, row_at, without
 

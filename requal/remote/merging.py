@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+import requal.compute as pc
 from requal.records.grants import IN_FORCE
 from requal.store.tables import ANNOTATIONS, ASSIGNMENTS, CHECKS, INSTRUCTIONS, ITEMS, LEDGER
 

@@ -1,8 +1,8 @@
 """Rows whose cluster is blank. They may belong with any others, so they must not pass for independent."""
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.commands.compare.layout import Layout
 from requal.errors import InputError, quoted
 from requal.readers.tables import ROW

@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.commands.compare.clusters import BLANK
 from requal.commands.compare.layout import Layout
 from requal.errors import InputError, quoted

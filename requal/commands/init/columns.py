@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.commands.init.proposal import RecordedJudge
 from requal.errors import InputError, quoted
 from requal.ingest.words import as_number, verdict_of

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import duckdb
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.config.judges import ColumnJudge
 from requal.grading.grading import Grading
 from requal.hashing import code_version, digest

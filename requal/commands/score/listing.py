@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+import requal.compute as pc
 from requal.config.project import Project
 from requal.errors import InputError, quoted
 from requal.files import atomic

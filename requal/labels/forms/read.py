@@ -3,8 +3,7 @@
 from datetime import UTC
 from pathlib import Path
 
-import pyarrow.compute as pc
-
+import requal.compute as pc
 from requal.errors import InputError, quoted
 from requal.labels.forms import label_studio_export
 from requal.labels.forms.columns import ANNOTATOR, LABEL, LABELLED_AT, NOTED_AT, NOTES, QUESTION, TOKEN

@@ -1,8 +1,8 @@
 """Moving the labelling server's answers into the tables, by the rules that a returned packet goes by."""
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.config.project import Project
 from requal.ingest.words import mapped
 from requal.labels.importing import store_bound

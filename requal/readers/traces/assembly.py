@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
+import requal.compute as pc
 from requal.errors import InputError, quoted
 from requal.readers.cells import integer_array, text_array, text_column
 from requal.readers.records import JsonRecord, Part
