@@ -81,6 +81,16 @@ def test_a_judge_that_looks_set_to_fail_does_not_size_the_draw_and_its_forecast_
     assert 0 < requal.sample(project, role="monitoring", formats=["csv"]).added < 120
 
 
+@pytest.mark.parametrize(("scored", "development"), [(True, 0.25), (False, 0.25), (True, 0)])
+def test_a_refused_recorded_judge_is_sent_to_tune_if_that_has_something_to_try(tmp_path, scored, development):
+    rows = [row | {"said": "pass", "score": 0.9 if row["label"] == "pass" else 0.6} for row in sums(90)]
+    judges = [{"name": "lax", "type": "column", "column": "said"} | ({"score": "score"} if scored else {})]
+    splits = {"development": development, "qualification": 1 - development}
+    step = requal.run(make_project(tmp_path, rows, judges=judges, splits=splits)).next_steps[0]
+    assert "record its verdicts again" in step
+    assert ('"requal tune --judge lax"' in step) == (scored and development > 0)
+
+
 def test_a_cascade_that_consults_a_revoked_judge_is_named(tmp_path):
     judges = [
         {"name": "adder", "type": "python", "function": "judges:adder"},

@@ -8,6 +8,9 @@ from requal.authority.looks import Look, look_key
 from requal.authority.requirements.grounds import JudgeContext
 from requal.authority.roles import Decider
 from requal.authority.tries import Tries
+from requal.config.judges import ColumnJudge, Judge
+from requal.config.project import Project
+from requal.config.rubric import Criterion
 from requal.judges.versions import is_recorded
 from requal.records.decisions import ProbeResult, Result
 from requal.records.figures import Metrics
@@ -36,6 +39,7 @@ def decide_store(
     contexts = {
         (judge.name, criterion.id): JudgeContext(
             recorded=is_recorded(project, judge),
+            recombinable=_is_recombinable(project, judge, criterion),
             verified=criterion.verify is not None,
             probes=[probe for probe in probes if (probe.judge, probe.criterion) == (judge.name, criterion.id)],
             labellers=labellers.get(criterion.id),
@@ -51,6 +55,12 @@ def decide_store(
     if run:
         space.append(LEDGER, [row | {"policy": policy.hash, "run": run} for row in (*tries.new, *_looks(decider))])
     return results
+
+
+def _is_recombinable(project: Project, judge: Judge, criterion: Criterion) -> bool:
+    has_score = isinstance(judge, ColumnJudge) and bool(judge.score or judge.thresholds)
+    is_one_of_several = sum(criterion in project.criteria_of(each) for each in project.judges.values()) > 1
+    return project.settings.splits.development > 0 and (has_score or is_one_of_several)
 
 
 def _looks(decider: Decider) -> Iterator[dict[str, object]]:

@@ -14,6 +14,8 @@ class JudgeContext:
     """What is known of a judge on a criterion, beside its figures."""
 
     recorded: bool = True
+    recombinable: bool = False
+    """Whether `tune` has something to try with no call: a recorded score, or another judge's verdicts."""
     verified: bool = False
     """Whether a program answers the criterion, whoever the judge is."""
     probes: Sequence[ProbeResult] = ()

@@ -32,7 +32,9 @@ def _mend(requirement: Requirement, grounds: Grounds) -> str:
     if context.recorded:
         where = "the items without a verdict" if requirement.name in ("errors", "coverage") else "its disagreements"
         version = ' under a new "version"' if grounds.figures.judge_version else ""
-        return f"read {where}, mend the judge, and record its verdicts again{version}"
+        mending = f"read {where}, mend the judge, and record its verdicts again{version}"
+        tuning = f"let {command_line('tune', judge=judge)} look for a better use of the verdicts that you have, or "
+        return tuning * context.recombinable + mending
     trying = command_line("try", judge=judge)
     if requirement.name == "errors":
         return f'see the errors with {trying}, mend their cause, and run "requal run --retry-errors"'
