@@ -104,3 +104,16 @@ def test_a_cascade_that_consults_a_revoked_judge_is_named(tmp_path):
     assert warning in command("revoke", "--judge", "adder", *signed).stdout
     assert warning in command("report", "--project", project).stdout
     assert warning not in command("revoke", "--judge", "both", *signed).stdout
+
+
+def test_a_revocation_needs_no_other_judges_files(tmp_path):
+    judges = [
+        {"name": "logged", "type": "column", "column": "label"},
+        {"name": "adder", "type": "python", "function": "judges:adder"},
+        {"name": "both", "type": "panel", "members": ["logged", "adder"]},
+    ]
+    project = make_project(tmp_path, sums(33), judges=judges)
+    requal.run(project)
+    (project / "judges.py").unlink()
+    told = requal.revoke(project, judge="logged", by="ada", reason="doubts")
+    assert {(row.judge, row.role) for row in told.authority} == {("logged", "exploration")}

@@ -2,19 +2,23 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from requal.authority.gate import scope_of
 from requal.authority.ledger import Ledger, check_signature
+from requal.authority.trusted_lock import trusted_lock
 from requal.clock import in_utc
-from requal.commands.status import Status, status, status_of
+from requal.commands.status import Status, status_of
 from requal.commands.write_report import refresh_report
 from requal.config.policy import Role
 from requal.config.project import Project
 from requal.errors import InputError, quoted
+from requal.judges.versions import consulted
 from requal.records.grants import Revocation
 from requal.records.lock import LockFile
+from requal.store.store import Store
 from requal.store.workspace import Folder, Workspace
 from requal.wording import slice_name
 
@@ -54,19 +58,24 @@ def revoke(
     }
     if config.store_path.exists() and _revoked_in_ledger(config, list(acts.values()), moment):
         refresh_report(config, moment)
-        return _affected(status(project, now=now), judge)
+        return _affected(config, trusted_lock(config), Store(config.store_path), judge, moment)
     lock = LockFile.read(config.root)  # It may have changed during a wait for the store.
     kept = [act for act in lock.revocations if act.key not in acts]
     lock.revocations = sorted([*kept, *acts.values()], key=lambda act: act.key)
     lock.write(config.root)
     refresh_report(config, moment)
-    return _affected(status_of(config, lock, None, None, moment), judge)
+    return _affected(config, lock, None, judge, moment)
 
 
-def _affected(whole: Status, judge: str) -> Status:
+def _affected(config: Project, lock: LockFile, store: Store | None, judge: str, now: datetime) -> Status:
     """The judge, and the panels and cascades that keep their roles although they consult it."""
-    rows = [row for row in whole.authority if judge in (row.judge, *row.revoked_members)]
-    return whole.model_copy(update={"authority": rows, "checks": [c for c in whole.checks if c.judge == judge]})
+    told = status_of(config, lock, store, judge, now)
+    for other in config.judges.values():
+        if other.name != judge and config.judge(judge) in consulted(config, other):
+            with suppress(InputError):  # One whose files are missing has no version, so no gate is open to it.
+                rows = status_of(config, lock, store, other.name, now).authority
+                told.authority += [row for row in rows if judge in row.revoked_members]
+    return told
 
 
 def _revoked_in_ledger(config: Project, acts: list[Revocation], now: datetime) -> bool:
