@@ -24,4 +24,4 @@ def code_version() -> str:
     """A hash of requal's own code, so that an upgrade recomputes what is derived."""
     folders = [Path(str(files(package))) for package in ("requal", "requal.sql")]
     sources = [*folders[0].rglob("*.py"), *folders[1].rglob("*.sql")]
-    return digest(sorted(hashlib.sha256(path.read_bytes()).hexdigest() for path in sources))
+    return digest(sorted(file_digest(path) for path in sources))

@@ -54,7 +54,7 @@ def note_listed(space: Workspace, criteria: Collection[str]) -> None:
     note_instructions(space)
     if not space.is_done("listing", inputs()):
         space.db.fill("displayed", "seal/open_half", criteria=sorted(criteria))
-        _note_displayed(space, "report")
+        _append_showings(space, "report")
         space.mark_done("listing", inputs())
 
 
@@ -110,6 +110,10 @@ def _quotes_sealed(space: Workspace, message: str) -> bool:
 
 def _note_displayed(space: Workspace, occasion: str) -> None:
     note_instructions(space)  # first, as the judges that are here now cannot have been mended on what follows
+    _append_showings(space, occasion)
+
+
+def _append_showings(space: Workspace, occasion: str) -> None:
     space.append(SHOWINGS, space.db.build("seal/new_showings", occasion=occasion))
 
 

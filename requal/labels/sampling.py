@@ -96,9 +96,8 @@ def top_ups(results: Sequence[Result], role: Role) -> list[SampleRequest]:
     unlikely = {subject for subject, r in pooled.items() if any(p.leaning == "failed" for p in r.requirements(role))}
     tiers: dict[tuple[bool, bool, bool], dict[tuple[tuple[tuple[str, str], ...], str], int]] = {}
     for result in results:
-        subject, more = (result.judge, result.criterion), result.decisions[role].more_labels
-        can_draw = len(result.slice) <= 1 and "system" not in result.slice
-        if more and can_draw and subject not in ruled_out and result.support.labelled < result.support.items:
+        subject = result.judge, result.criterion
+        if (more := result.labels_to_draw(role)) and subject not in ruled_out:
             is_served = not result.slice and result.criterion in served
             needs = tiers.setdefault((subject in unlikely, bool(result.slice), is_served), {})
             key = tuple(result.slice.items()), result.criterion

@@ -17,9 +17,8 @@ def saved_rows(space: Workspace, path: str, /, **params: object) -> list[dict[st
     if not space.db.is_large:
         return space.db.rows(path, **params)
     checkpoints = space.store.checkpoints(query(path).name)
-    if not checkpoints.has(key := digest(state_read_by(space, path), params, code_version())):
-        checkpoints.save(key, lambda file: space.db.write_parquet(file, path, **params))
-        checkpoints.keep_only([key])
+    key = digest(state_read_by(space, path), params, code_version())
+    checkpoints.ensure(key, lambda file: space.db.write_parquet(file, path, **params), keep=1)
     return space.db.rows_in(checkpoints.path(key))
 
 

@@ -79,6 +79,12 @@ class Result(Figures):
     tries: int = 1
     """The judge versions ever measured on the criterion's qualification split, under any name."""
 
+    def labels_to_draw(self, role: Role) -> int:
+        """Those that would settle `role`, if a sample can be drawn from this slice and it has items left."""
+        can_draw = len(self.slice) <= 1 and "system" not in self.slice
+        has_more = self.support.labelled < self.support.items
+        return (self.decisions[role].more_labels or 0) if can_draw and has_more else 0
+
     def requirements(self, role: Role) -> list[Requirement]:
         """The role's own, and those of the roles below it."""
         return [part for name in ROLES[: ROLES.index(role) + 1] for part in self.decisions[name].requirements]

@@ -108,8 +108,7 @@ def _slice_steps(audit: RunAudit, answer: JudgeSummary) -> Iterator[str]:
         result.slice
         for result in audit.results
         if (result.judge, result.criterion) == (answer.judge, answer.criterion)
-        if len(result.slice) == 1 and "system" not in result.slice
-        if result.decisions["monitoring"].more_labels and result.support.labelled < result.support.items
+        if result.slice and result.labels_to_draw("monitoring")
     ]
     if parts:
         yield (

@@ -30,7 +30,16 @@ class Checkpoints:
         write(path := self.path(key))
         write_text(_sum_file(path), _checksum(path))
 
-    def newest(self, count: int) -> list[str]:
+    def ensure(self, key: str, write: Callable[[Path], object], keep: int) -> bool:
+        """Save the file unless it is there, and then `keep` only so many. Returns whether it was written."""
+        if self.has(key):
+            return False
+        kept = [key, *self._newest(keep - 1)]
+        self.save(key, write)
+        self.keep_only(kept)
+        return True
+
+    def _newest(self, count: int) -> list[str]:
         """The keys that were saved last."""
         paths = [path for path in self._folder.glob(f"*{self._suffix}") if path.exists()]
         return [path.stem for path in sorted(paths, key=lambda path: path.stat().st_mtime_ns, reverse=True)[:count]]

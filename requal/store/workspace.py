@@ -101,11 +101,7 @@ class Workspace:
     def checkpoint(self, name: str, inputs: object, write: Callable[[Path], object], suffix: str = ".parquet") -> Path:
         """The derived file `name`, written only if it is damaged, or its inputs or requal's code have changed."""
         checkpoints, key = self.store.checkpoints(name, suffix), digest(inputs, code_version())
-        if not checkpoints.has(key):
-            kept = [key, *checkpoints.newest(KEPT_SNAPSHOTS - 1)]
-            checkpoints.save(key, write)
-            checkpoints.keep_only(kept)
-            self._writes += 1
+        self._writes += checkpoints.ensure(key, write, KEPT_SNAPSHOTS)
         self.snapshots[name] = checkpoints.path(key)
         return self.snapshots[name]
 

@@ -15,6 +15,7 @@ from requal.errors import Interrupted, quoted
 from requal.hashing import digest
 from requal.judges.called import pair_order
 from requal.judges.calls.failures import TOO_LONG
+from requal.judges.calls.protocols import PROTOCOLS
 from requal.judges.calls.protocols.base import CUT_OFF, Prompt
 from requal.judges.jobs import Job
 from requal.judges.packet import Packet, spoken
@@ -41,7 +42,7 @@ _VERDICT_PARAMS = {
     "logprobs",
     "top_logprobs",
 }
-_CAPS, _LEAST_CAP = {"max_tokens", "max_completion_tokens"}, 256
+_LEAST_CAP = 256
 _BULLET = re.compile(r"^[ \t]*(?:[-*\u2022]|\d+[.)])[ \t]+", re.MULTILINE)
 _log = logging.getLogger("requal.progress")
 
@@ -58,14 +59,14 @@ Reply with the rules alone, each on a line that starts with "- "."""
 
 def as_writer(judge: ModelJudge) -> ModelJudge:
     """The judge's model and address, without what shapes a verdict."""
-    params = {name: value for name, value in judge.params.items() if not _shapes_a_verdict(name, value)}
+    params = {name: value for name, value in judge.params.items() if not _shapes_a_verdict(judge, name, value)}
     plain = {"prompt": None, "parser": None, "logprobs": False, "examples": 0, "thresholds": None, "params": params}
     return judge.model_copy(update=plain)
 
 
-def _shapes_a_verdict(name: str, value: object) -> bool:
+def _shapes_a_verdict(judge: ModelJudge, name: str, value: object) -> bool:
     """A larger cap stays, as a model that thinks first needs it."""
-    if name in _CAPS:
+    if name in PROTOCOLS[judge.type].cap_names:
         return isinstance(value, int) and value < _LEAST_CAP
     return name in _VERDICT_PARAMS and value is not None
 
