@@ -91,7 +91,8 @@ class Ingest:
     def _check_slices(self) -> None:
         """The measures would refuse too many slices as well, but only after the judges had been paid."""
         columns = self.space.project.slice_columns
-        segments = self.space.db.rows("items/coming_segments", slice_columns=list(columns), **self.space.source_names())
+        self.space.supply_sources()
+        segments = self.space.db.rows("items/coming_segments", slice_columns=list(columns))
         for split in ("qualification", "development"):
             measured = [segment for segment in segments if segment["split"] == split]
             values = zip(*([*segment["slice_values"], segment["system"]] for segment in measured), strict=True)

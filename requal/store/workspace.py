@@ -25,7 +25,7 @@ from requal.store.tables import LISTINGS, Table
 
 Folder = str | os.PathLike[str]
 KEPT_SNAPSHOTS = 3
-CLUSTERING = ("cluster_members", "keyed_listings", "spellings", "clusters")
+CLUSTERING = ("changed_rows", "late_keys", "spellings", "copy_clusters")
 """The large tables that put items in clusters, to drop once that is done."""
 
 
@@ -125,13 +125,11 @@ class Workspace:
     def _marks(self, work: str) -> Checkpoints:
         return self.store.checkpoints(f"done/{work}", ".txt")
 
-    def source_names(self) -> dict[str, list[str]]:
-        """The configured `sources`, and those whose items are `retained`, as queries take them."""
-        sources = self.project.settings.sources
-        return {
-            "sources": [source.identity for source in sources],
-            "retained": [source.identity for source in sources if source.retain],
-        }
+    def supply_sources(self) -> list[dict[str, object]]:
+        """Make `configured_sources`, and return its rows."""
+        rows = [{"source": source.identity, "retains": source.retain} for source in self.project.settings.sources]
+        self.db.supply("configured_sources", rows)
+        return rows
 
     def population_rules(self) -> dict[str, object]:
         """What the config says of slices and risk, as the query `population` takes it."""
@@ -145,14 +143,14 @@ class Workspace:
 
     def population(self) -> str:
         """Bring `population`, the items as they now stand, up to date. Returns its checkpoint's key."""
-        members, params = self.source_names(), self.population_rules()
+        sources, params = self.supply_sources(), self.population_rules()
 
         def write(path: Path) -> None:
-            self.db.fill("cluster_members", "items/present_members", **members)
+            self.db.fill("cluster_members", "items/present_members")
             self.db.write_parquet(path, "items/population", **params)
             self.db.drop(*CLUSTERING)
 
-        path = self.checkpoint("population", (self.store.state(LISTINGS), members, params), write)
+        path = self.checkpoint("population", (self.store.state(LISTINGS), sources, params), write)
         self.db.load("population", [path])
         return path.stem
 

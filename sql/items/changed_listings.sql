@@ -1,15 +1,11 @@
 -- Grain: one row per item that is new, has changed, or has left its source.
--- A split is that of the item's first revision, else that of its cluster, and only then drawn.
+-- A split is that of the item's first revision, else that of its source or its cluster, and only then drawn.
 with changed as (
     select
-        staged.item, staged.revision, staged.source, staged.file, staged.id, staged.system, staged.system_b,
-        staged.epoch, staged.cluster, staged.cluster_key, staged.copy_key, staged.slices, staged.time,
-        length(staged.output) as length,
-        true as present,
-        uniform($seed, 'split', clusters.cluster) as draw,
+        clusters.* exclude (split, part, written_at, first_part, cluster_name),
+        uniform($seed, 'split', cluster_name) as draw,
         coalesce(
-            earlier.split,
-            staged.forced_split,
+            clusters.split,
             cluster_splits.split,
             case
                 when draw < $development then 'development'
@@ -17,13 +13,9 @@ with changed as (
                 else 'acceptance'
             end
         ) as split
-    from staged
-    inner join clusters using (item)
-    left join latest_listings as earlier using (item)
-    left join cluster_splits on clusters.cluster = cluster_splits.cluster
-    where earlier.present is not true
-        or (staged.revision, staged.file, staged.system_b, staged.cluster, staged.slices, staged.time)
-        is distinct from (earlier.revision, earlier.file, earlier.system_b, earlier.cluster, earlier.slices, earlier.time)
+    from clusters
+    left join cluster_splits using (cluster_name)
+    where part is null
 ),
 
 gone as (

@@ -7,5 +7,5 @@ with coming as (
 
 select distinct split, list_transform($slice_columns::varchar[], lambda name: slices[name]) as slice_values, system
 from coming
-where split <> 'acceptance'
-    and list_contains($sources, source) and (present or list_contains($retained::varchar[], source))
+inner join configured_sources using (source)
+where split <> 'acceptance' and (present or retains)

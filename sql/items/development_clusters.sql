@@ -5,4 +5,4 @@ with seen as (
 
 select name as cluster from spellings semi join seen using (cluster)
 union
-select cluster from clusters semi join seen using (copy_key)
+select cluster_name from clusters semi join seen using (copy_key)

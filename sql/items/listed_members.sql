@@ -1,8 +1,5 @@
--- Grain: one row per item ever ingested, with its latest keys and the write that first listed it.
-with spans as (
-    select item, min(part) as first_part, max(part) as part from listings group by item
-)
-
-select item, cluster, cluster_key, copy_key, first_part
+-- Grain: one row per item ever ingested: its latest listing, with its keys and the write that first listed it.
+select keyed_listings.*, coalesce(first_part, part) as first_part
 from keyed_listings
-inner join spans using (item, part)
+left join relisted using (item)
+where last_part is null or last_part = part

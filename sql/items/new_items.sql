@@ -6,4 +6,4 @@ select
     staged.input, staged.output, staged.output_b, staged.context, staged.reference, staged.messages, staged.claims
 from staged
 inner join new_listings using (item)
-where staged.revision not in (select revision from items)
+anti join items on staged.revision = items.revision

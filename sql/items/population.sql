@@ -7,9 +7,9 @@ select
     system,
     system_b,
     epoch,
-    clusters.cluster,
+    cluster_name as cluster,
     split,
-    clusters.cluster in (select cluster from development_clusters) as touches_development,
+    cluster_name in (select cluster from development_clusters) as touches_development,
     list_transform($slice_columns::varchar[], lambda name: slices[name]) as slice_values,
     coalesce(list_bool_and(list_transform(
         $high_risk::struct(name varchar, accepted varchar[])[],
@@ -21,5 +21,4 @@ select
     time,
     length,
     written_at as listed_at
-from latest_listings
-inner join clusters using (item)
+from clusters

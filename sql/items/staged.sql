@@ -1,4 +1,4 @@
--- Grain: one row per row of a source file, with its keys.
+-- Grain: one row per row of a source file, with the names of its item, revision and cluster.
 -- A cell of references is a JSON list of texts, or is cut at $separator, or is one reference.
 with shaped as (
     select
@@ -15,7 +15,9 @@ with shaped as (
         end as reference_list,
         map($slice_names::varchar[], array_pop_back(list_value(*columns('^slice_')))) as slices,
         name_of([coalesce(cluster, input, id)]) as cluster_name,
-        case when coalesce(cluster, input) is not null then name_of([plain(coalesce(cluster, input))]) end as cluster_key,
+        cluster as cluster_text,
+        input is null and not $has_cluster as by_output,
+        case when $has_outputs then '' end as blank_output,
         $has_cluster and cluster is null as no_cluster,
         $has_pairs and (output is null or output_b is null) as missing_side,
         $split::varchar as forced_split,
@@ -27,9 +29,5 @@ select
     * exclude (reference_list, cluster_name),
     reference_list as reference,
     cluster_name as cluster,
-    copy_key_of(
-        input is null and not $has_cluster,
-        input, coalesce(output, case when $has_outputs then '' end), output_b, context, reference_list, messages
-    ) as copy_key,
     name_of([item, input, output, output_b, context, to_json(reference_list)::varchar, messages, claims]) as revision
 from shaped

@@ -19,7 +19,7 @@ from requal.judges.versions import consulted
 from requal.labels.resolution import resolve_labels
 from requal.readers.names import loose
 from requal.readers.tables import column_names, expand
-from requal.store.workspace import Workspace
+from requal.store.workspace import CLUSTERING, Workspace
 
 NEW, BASELINE = "new", "baseline"
 LONGEST_PLAIN_ID = 200
@@ -42,9 +42,8 @@ class Outputs(Ingest):
         enforce("items", db.table("scoring/suspect_outputs", longest_id=LONGEST_PLAIN_ID), space.project.root)
         db.load("items", paths)
         db.fill("cluster_members", "items/staged_members")
-        db.load("latest_listings", [db.write_parquet(space.temporary / "listings.parquet", "scoring/output_listings")])
         db.build("items/population", **space.population_rules())
-        db.drop("cluster_members", "keyed_listings", "spellings", "clusters")
+        db.drop(*CLUSTERING)
 
     def recorded_path(self, file: SourceFile) -> Path:
         return self._staged(file, "recorded")
