@@ -4,6 +4,8 @@ import importlib.util
 import os
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -65,16 +67,31 @@ def _import_on_first_use(package: str, name: str) -> None:
         spec.loader.exec_module(module)
 
 
+@contextmanager
+def _without_fingerprints() -> Iterator[None]:
+    """Great Expectations hashes each frame twice, for a note that we never read. That takes most of a large check."""
+    from great_expectations.execution_engine import pandas_execution_engine as engine
+
+    usual, engine.HASH_THRESHOLD = getattr(engine, "HASH_THRESHOLD", 0), 0
+    try:
+        yield
+    finally:
+        engine.HASH_THRESHOLD = usual
+
+
 def _validate(contract: str, rows: pa.Table) -> dict[tuple[str, str], list[int]]:
     """The positions at fault, by expectation and column."""
-    batch = _batches().get_batch({"dataframe": rows.to_pandas()})
+    batches = _batches()
     from great_expectations.core.expectation_suite import ExpectationSuite
 
     suite = ExpectationSuite(**_definition(contract))
-    if batch.validate(suite, result_format="BOOLEAN_ONLY").success:  # at half the cost of finding positions
-        return {}
+    with _without_fingerprints():
+        batch = batches.get_batch({"dataframe": rows.to_pandas()})
+        if batch.validate(suite, result_format="BOOLEAN_ONLY").success:  # at half the cost of finding positions
+            return {}
+        results = batch.validate(suite, result_format="COMPLETE").results
     failures = {}
-    for result in batch.validate(suite, result_format="COMPLETE").results:
+    for result in results:
         config = result.expectation_config
         if not result.success and config:
             if not result.result.get("unexpected_index_list"):
