@@ -55,7 +55,7 @@ def main() -> None:
     """
     # The libraries make many lasting objects on import, which the collector at its usual pace keeps rescanning,
     # and scans once more on the way out.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that lacks a character must not lose the result.
         sys.stdout.reconfigure(errors="backslashreplace")

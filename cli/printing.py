@@ -1,14 +1,10 @@
-"""Results on the terminal: paragraphs and tables."""
+"""Results on the terminal: paragraphs and tables. Rich is slow to import, and JSON or a pipe seldom needs it."""
 
 import re
 import sys
 from collections.abc import Iterable, Sequence
 from textwrap import TextWrapper
-
-from rich import box
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from requal.cli.options import print_json
 from requal.records.base import Record
@@ -16,25 +12,30 @@ from requal.records.figures import Figures
 from requal.report.cells import decimal, span
 from requal.wording import percent, printable
 
+if TYPE_CHECKING:
+    from rich.text import Text
+
 FIGURE_HEADINGS = ("false pass (95%)", "false block", "agree", "kappa", "decided")
 PIPED_WIDTH = 200
 WIDEST = 100
 
 
-def plain(text: object, style: str = "") -> Text:
-    """Users' text as text: no markup, and no control code that a terminal would obey."""
-    return Text(printable(text), style=style)
-
-
 def say(text: object = "", style: str = "", indent: int = 0, hanging: int = 0) -> None:
     """A paragraph on stdout. It is wrapped for a terminal, and left on one line for a pipe."""
-    if sys.stdout.isatty():
-        console = Console()
-        console.print(
-            plain(_wrapped(printable(text), min(console.width, WIDEST), indent, hanging), style), soft_wrap=True
-        )
-    else:
-        print(" " * indent + plain(text).plain)
+    if not sys.stdout.isatty():
+        print(" " * indent + printable(text))
+        return
+    from rich.console import Console
+
+    console = Console()
+    console.print(_plain(_wrapped(printable(text), min(console.width, WIDEST), indent, hanging), style), soft_wrap=True)
+
+
+def _plain(text: object, style: str = "") -> "Text":
+    """Users' text as text: no markup, and no control code that a terminal would obey."""
+    from rich.text import Text
+
+    return Text(printable(text), style=style)
 
 
 def _wrapped(text: str, width: int, indent: int, hanging: int) -> str:
@@ -45,14 +46,18 @@ def _wrapped(text: str, width: int, indent: int, hanging: int) -> str:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
     table = Table(
-        *(Column(plain(heading), overflow="fold") for heading in headings),
+        *(Column(_plain(heading), overflow="fold") for heading in headings),
         box=box.SIMPLE_HEAD,
         pad_edge=False,
         show_edge=False,
     )
     for row in rows:
-        table.add_row(*(plain(cell) for cell in row))
+        table.add_row(*(_plain(cell) for cell in row))
     Console(width=None if sys.stdout.isatty() else PIPED_WIDTH).print(table)
 
 

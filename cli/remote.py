@@ -30,7 +30,7 @@ def push(project: Path, as_json: bool) -> None:
 
 def _print_transfer(transfer: "Transfer", if_nothing: str, as_json: bool) -> None:
     from requal.cli.printing import print_lines
-    from requal.remote.sync import transfer_lines
+    from requal.remote.link import transfer_lines
 
     lines = list(transfer_lines(transfer)) or [if_nothing]
     print_lines(transfer, [*lines, f"The remote is {transfer.remote}."], as_json=as_json)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -21,7 +22,15 @@ def file_digest(path: Path) -> str:
 
 @cache
 def code_version() -> str:
-    """A hash of requal's own code, so that an upgrade recomputes what is derived."""
-    folders = [Path(str(files(package))) for package in ("requal", "requal.sql")]
-    sources = [*folders[0].rglob("*.py"), *folders[1].rglob("*.sql")]
-    return digest(sorted(file_digest(path) for path in sources))
+    """A hash of requal's own code, so that an upgrade recomputes what is derived.
+
+    Every command pays for it. On hundreds of small files, `Path.rglob` and `file_digest` take twice as long.
+    """
+    sources = [
+        Path(folder, name)
+        for package, suffix in (("requal", ".py"), ("requal.sql", ".sql"))
+        for folder, _, names in os.walk(str(files(package)))
+        for name in names
+        if name.endswith(suffix)
+    ]
+    return digest(sorted(hashlib.sha256(path.read_bytes()).hexdigest() for path in sources))

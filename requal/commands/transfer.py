@@ -5,7 +5,7 @@ from pathlib import Path
 from requal.config.project import Project
 from requal.labels.served.intake import put_away_answers
 from requal.remote.bucket import address_of
-from requal.remote.sync import Remote
+from requal.remote.link import Remote
 from requal.remote.transfer import Transfer
 from requal.store.workspace import Folder
 

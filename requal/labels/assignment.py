@@ -15,7 +15,6 @@ from requal.config.settings import PacketFormat
 from requal.content import Content
 from requal.errors import InputError
 from requal.hashing import digest
-from requal.labels.forms.read import read_packet
 from requal.labels.forms.write import saved_sheets, write_packet
 from requal.labels.packet import Entry, LabelPacket, Opinion, Purpose
 from requal.labels.resolution import material_claims
@@ -112,6 +111,8 @@ def _filled_sheet(packet: LabelPacket, folder: Path) -> str | None:
     """A sheet that was filled in where it lies. A claim is asked until its whole item is done, so it tells nothing."""
     waiting = {entry.token for entry in packet.entries if not entry.claim}
     for path in saved_sheets(packet, folder):
+        from requal.labels.forms.read import read_packet  # seldom needed, and slow to import
+
         with suppress(InputError, OSError):  # An import says what is wrong with it.
             returned = read_packet(path)
             if returned and any(answer.token in waiting for answer in returned.answers):

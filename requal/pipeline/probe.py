@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from requal.authority.stored import decide_store
 from requal.config.project import Project
@@ -64,6 +63,8 @@ def keep_probes(space: Workspace, results: Sequence[ProbeResult]) -> None:
     rows = [result.model_dump() for result in results]
 
     def write(path: Path) -> None:
+        import pyarrow.parquet as pq
+
         with atomic(path) as draft:
             pq.write_table(pa.Table.from_pylist(rows, RESULTS), draft)
 

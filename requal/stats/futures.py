@@ -52,7 +52,7 @@ class Shares:
             self._answers[limit, None] = _rules_out(1 - limit, others, self.events, REPORTED_ALPHA)
         return self._answers[limit, None]
 
-    def grown(self, added: Floats, prior: tuple[float, float], random: np.random.Generator) -> "Shares":
+    def grown(self, added: Floats, prior: tuple[float, float], random: "np.random.Generator") -> "Shares":
         """`added` items come from each growth to the next."""
         truth = random.beta(self.events + prior[0], self.size - self.events + prior[1], DRAWS)
         events = random.binomial(added.astype(int), truth).cumsum(axis=0)
