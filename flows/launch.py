@@ -37,9 +37,19 @@ def run(
         if not (prefect or _needs_prefect(config)):
             return requalify(*arguments)
         with prefect_server():
-            from prefect import flow
+            return _as_flow_run(*arguments)
 
-            return flow(name="requalify", persist_result=False)(requalify)(*arguments)
+
+def _as_flow_run(project: str, now: datetime, retry_errors: bool, public: bool) -> RunAudit:
+    """The audit is quoted, or Prefect would search every figure in it for futures."""
+    from prefect import flow
+    from prefect.utilities.annotations import quote
+
+    @flow(name="requalify", persist_result=False)
+    def quoted(project: str, now: datetime, retry_errors: bool, public: bool) -> quote:
+        return quote(requalify(project, now, retry_errors, public))
+
+    return cast(RunAudit, quoted(project, now, retry_errors, public).unquote())
 
 
 def _needs_prefect(project: Project) -> bool:

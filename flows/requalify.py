@@ -5,7 +5,7 @@ from datetime import datetime
 from requal.pipeline.report import Qualified
 from requal.pipeline.run import Run, open_run
 from requal.records.audit import RunAudit
-from requal.tasks.decide import decide
+from requal.tasks.decide import decide, preview
 from requal.tasks.grade import grade, prepare_judges
 from requal.tasks.import_labels import import_labels
 from requal.tasks.ingest import ingest
@@ -41,8 +41,9 @@ def qualify(run: Run, *, nightly: bool = False, retry_errors: bool = False, unla
     stops |= grade(grading, stops, retry_errors=retry_errors)
     metrics = measure(grading)
 
-    stops |= prepare_sentinels(grading, run.id, metrics, stops, nightly=nightly)
-    probes, stopped = probe(grading, metrics, stops, retry_errors=retry_errors)
+    previewed = preview(run.space, metrics)
+    stops |= prepare_sentinels(grading, run.id, previewed, stops, nightly=nightly)
+    probes, stopped = probe(grading, previewed, stops, retry_errors=retry_errors)
     if unlabelled and grade_unlabelled(grading, metrics, stops | stopped):
         metrics = measure(grading)
     decided = decide(

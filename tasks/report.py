@@ -4,7 +4,7 @@ from requal.grading.grading import Grading
 from requal.pipeline import report as pipeline
 from requal.records.audit import RunAudit
 from requal.report.run_files import FlowName
-from requal.report.tables import audit_table
+from requal.report.tables import audit_rows
 from requal.tasks.step import in_flow_run, step
 
 MOST_ROWS = 1000
@@ -27,5 +27,5 @@ def _create_artifacts(shown: RunAudit) -> None:
     key = re.sub(r"[^a-z0-9]+", "-", f"requal-{shown.name}".lower()).strip("-")
     create_markdown_artifact(shown.to_markdown(), key=f"{key}-summary")
     for name in ("judges", "probes"):
-        if rows := audit_table(shown, name).slice(0, MOST_ROWS).to_pylist():
+        if rows := audit_rows(shown, name)[:MOST_ROWS]:
             create_table_artifact(rows, key=f"{key}-{name}")

@@ -6,7 +6,6 @@ from dataclasses import asdict
 from requal.authority.granting import WATCHED_ROLES
 from requal.authority.ledger import Ledger
 from requal.authority.rubrics import check_rubrics
-from requal.authority.stored import decide_store
 from requal.config.judges import ColumnJudge
 from requal.config.policy import Policy
 from requal.grading.grading import Grading
@@ -15,6 +14,7 @@ from requal.labels.sizing import highest_provable
 from requal.measures.stored import measure_store
 from requal.monitoring.checks import Checks
 from requal.monitoring.sentinel import Sentinel
+from requal.pipeline.decide import preview
 from requal.pipeline.probe import planned_jobs
 from requal.pipeline.rehearsal import rehearsal
 from requal.pipeline.unlabelled import unlabelled_shards
@@ -67,7 +67,7 @@ def _sentinel_jobs(grading: Grading) -> Iterator[tuple[str, list[Job]]]:
     space, policy = grading.space, grading.space.project.settings.policy
     check_rubrics(space.project, space.lock)
     grading.record()
-    ledger, checks, results = Ledger(space), Checks(grading, ""), decide_store(space, measure_store(grading), [], None)
+    ledger, checks, results = Ledger(space), Checks(grading, ""), preview(space, measure_store(grading))
     for judge in space.project.judges:
         sentinel = Sentinel(grading, checks, judge, nightly=False)
         hopeful = [r.criterion for r in results if r.judge == judge and r.ungraded and _could_be_watched(r, policy)]

@@ -23,6 +23,7 @@ from requal.monitoring.sentinel import Sentinel
 from requal.records.decisions import ProbeResult, Result
 from requal.records.figures import Metrics
 from requal.records.monitoring import Alert, CheckResult
+from requal.store.workspace import Workspace
 
 EDITED = "the config changed during the run.\nRun again to decide under the new one."
 
@@ -34,6 +35,11 @@ class Decided:
     checks: list[CheckResult] = field(default_factory=list)
     alerts: list[Alert] = field(default_factory=list)
     new_systems: list[str] = field(default_factory=list)
+
+
+def preview(space: Workspace, metrics: Metrics) -> list[Result]:
+    """The roles that the figures alone support, which say whom to watch and to probe. No look is counted."""
+    return decide_store(space, metrics, [], None)
 
 
 def decide(

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from requal.authority.stored import decide_store
 from requal.config.project import Project
 from requal.files import atomic
 from requal.grading.grading import Grading
@@ -13,12 +12,12 @@ from requal.grading.seal import note_examples
 from requal.grading.stops import Stops, catching_stop
 from requal.judges.jobs import Job
 from requal.measures.stored import measure_store
+from requal.pipeline.decide import preview
 from requal.probes.bench import Bench, ProbeGrader
 from requal.probes.catalogue import catalogue
 from requal.probes.sample import FIRST, SCOUTED
 from requal.probes.suite import Waiting, run_suite
-from requal.records.decisions import ProbeResult
-from requal.records.figures import Metrics
+from requal.records.decisions import ProbeResult, Result
 from requal.store.workspace import Workspace
 
 Subjects = set[tuple[str, str]]
@@ -35,9 +34,8 @@ RESULTS = pa.schema(
 )
 
 
-def reach_monitoring(space: Workspace, metrics: Metrics) -> Subjects:
-    """Pooled or on any slice. No look is counted."""
-    results = decide_store(space, metrics, [], None)
+def reach_monitoring(results: Sequence[Result]) -> Subjects:
+    """Pooled or on any slice."""
     return {(result.judge, result.criterion) for result in results if result.supports["monitoring"] == "qualified"}
 
 
@@ -83,7 +81,7 @@ def planned_jobs(grading: Grading) -> dict[str, list[Job]]:
         for part in metrics.figures
         if part.ungraded and part.support.labelled >= least and not part.support.by_model
     }
-    for judge, criterion in sorted(reach_monitoring(grading.space, metrics) | hopeful):
+    for judge, criterion in sorted(reach_monitoring(preview(grading.space, metrics)) | hopeful):
         jobs: list[Job] = []
         bench = Bench(grading, project.judge(judge), project.criterion(criterion), jobs.extend)
         run_suite(bench, catalogue(project).values())

@@ -117,7 +117,8 @@ def audit_table(audit: Audit, name: str) -> pa.Table:
 def audit_rows(audit: Audit, name: str) -> list[TableRow]:
     if name not in _TABLES:
         raise InputError(f"an audit has no table {quoted(name)}.", suggest(name, _TABLES))
-    return list(_TABLES[name][1](audit))
+    table, rows = _TABLES[name]
+    return [{column: row.get(column) for column in table.columns} for row in rows(audit)]
 
 
 def _schema(table: Table) -> pa.Schema:
