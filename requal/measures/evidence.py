@@ -65,6 +65,7 @@ class Evidence:
     def focus(self, subject: Subject) -> Database:
         """The database, with the table `focused` holding this subject's rows of `graded`."""
         if subject != self._focus:
+            self.db.drop("focused")  # or memory holds two judges' rows at once
             self.db.build("measures/focused", judge=subject.judge, criterion=subject.criterion)
             self._focus = subject
         return self.db

@@ -1,7 +1,7 @@
 -- Grain: one row per case. Without a cluster column, rows with one id are a cluster, and without ids each row is.
 -- slice_none and rating_none keep their lists of columns from being empty.
 select
-    case_id,
+    case_id::integer as case_id,
     criterion::varchar as criterion,
     case when id is null then hash(case_id) else hash(id, system) end as item,
     case when coalesce(cluster, id) is null then hash(case_id) else hash(coalesce(cluster, id)) end as cluster,
@@ -9,8 +9,8 @@ select
     array_pop_back(list_value(*columns('^slice_'))) as slice_values,
     coalesce(weight::double, 1) as weight,
     case when weight is null and label is null then null else coalesce(weight::double, 1) end as max_weight,
-    table_labels.label,
-    table_labels.resolution,
+    label,
+    resolution,
     case when resolution = 'unresolved' then 'disputed' when label = 'abstain' then 'cannot_tell' end as doubt,
     false as set_apart,
     list_avg(list_value(*columns('^rating_'))) as mean_level,
@@ -27,6 +27,5 @@ select
     output,
     output_b,
     null::varchar as notes
-from item_rows
+from labelled_rows
 anti join second_showings using (case_id)
-left join table_labels on item_rows.case_id = table_labels.subject

@@ -36,7 +36,7 @@ def table_evidence(db: Database, rows: pa.Table, scale: Scale, layout: Layout) -
     ]
     db.supply("vote_rows", pa.concat_tables(votes))
     db.fill("votes", "compare/table_votes")
-    db.fill("table_labels", "compare/majority_labels" if len(votes) > 1 else "compare/only_votes")
+    db.fill("labelled_rows", "compare/rows_with_majority" if len(votes) > 1 else "compare/rows_with_one_label")
     db.fill("case_rows", "compare/table_cases")
 
     db.supply("verdict_rows", pa.concat_tables(_verdicts(rows, layout, i) for i in range(len(layout.judges))))
