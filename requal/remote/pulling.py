@@ -14,6 +14,7 @@ from requal.remote.merging import Fork, answered_twice, merged_parts
 from requal.remote.pushes import PART, Blob, Known, Push, continues, files_of, last_parts, pushes_after
 from requal.remote.staging import Staging
 from requal.remote.transfer import Transfer
+from requal.store.checksums import add_checksum
 from requal.store.counters import COUNTERS_NAME, Counters
 from requal.store.parts import check_parts, list_parts, part_path, read_through
 from requal.store.store import Store
@@ -127,6 +128,7 @@ class Pull:
         for number, rows in enumerate(merged_parts(fork, forks.get(SHOWINGS.name)), first):
             with atomic(path := self._staging.new_path()) as draft:
                 pq.write_table(rows, draft)
+                add_checksum(draft)
             yield path, part_path(self._root / fork.table, number)
         if fork.theirs and fork.table not in self._transfer.merged:
             self._transfer.merged.append(fork.table)

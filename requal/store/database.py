@@ -22,6 +22,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 import duckdb
 
 from requal.files import atomic, write_failed
+from requal.store.checksums import add_checksum
 from requal.store.queries import Query, query, query_named
 
 if TYPE_CHECKING:  # `gate` reads the ledger without Arrow, which takes as long to import as DuckDB.
@@ -100,7 +101,7 @@ class Database:
     def write_parquet(self, file: Path, path: str, /, **params: object) -> Path:
         return self.copy(file, self.statement(path), params)
 
-    def copy(self, file: Path, statement: str, params: dict[str, object]) -> Path:
+    def copy(self, file: Path, statement: str, params: dict[str, object], *, with_checksum: bool = False) -> Path:
         with atomic(file) as draft:
             copy = f"copy (\n{statement}\n) to $destination (format parquet, use_tmp_file false)"
             try:
@@ -110,6 +111,8 @@ class Database:
                     raise
                 cause = str(error).rpartition(": ")[2].partition('"')[0]  # The message may come wrapped in JSON.
                 raise write_failed(file, cause) from None
+            if with_checksum:
+                add_checksum(draft)
         return file
 
     def build(self, path: str, /, **params: object) -> str:

@@ -1,14 +1,13 @@
 """The files of a fact table, and whether they are all there and whole."""
 
-import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from requal.errors import InputError
+from requal.store.checksums import is_whole
 
 _NAME = re.compile(r"part-\d{6,}\.parquet")
-_MAGIC = b"PAR1"
 RESTORE = (
     'Restore it from a backup ("requal pull", with a remote), as its rows cannot be computed again. '
     'With no backup, move the store away and run "requal start-afresh".'
@@ -25,14 +24,11 @@ def list_parts(folder: Path) -> list[Path]:
 
 
 def check_parts(folder: Path, written: int) -> None:
-    """Refuse a table that lacks one of the `written` parts, has a gap, or has a part that was cut short."""
+    """Refuse a table that lacks one of the `written` parts, has a gap, or has a part that was cut or changed."""
     for number in range(1, max(written, len(list_parts(folder))) + 1):
         path = part_path(folder, number)
         try:
-            with path.open("rb") as file:
-                head = file.read(len(_MAGIC))
-                file.seek(max(os.fstat(file.fileno()).st_size - len(_MAGIC), len(_MAGIC)))
-                whole = head == file.read() == _MAGIC
+            whole = is_whole(path)
         except FileNotFoundError:
             raise InputError("this part of the store is missing.", RESTORE, file=path) from None
         if not whole:

@@ -82,7 +82,7 @@ class Store:
                 raise
 
     def check(self, *tables: Table) -> None:
-        """Refuse a store that has lost a part of a fact table, or has one that was cut short."""
+        """Refuse a store that has lost a part of a fact table, or has one that was cut or changed."""
         written = [Counters.read(self.root).parts, *(manifest["last_part"] for manifest in self.runs().values())]
         for table in tables or FACTS.values():
             check_parts(self.root / table.name, max(parts.get(table.name, 0) for parts in written))
@@ -123,7 +123,8 @@ class Store:
         part = max((int(path.stem.removeprefix("part-")) for path in self.parts(table)), default=0) + 1
         given = {name: f'"{name}"' for name in relation.columns} | {"part": "$part", "written_at": "$now"}
         path = part_path(self.root / table.name, part)
-        db.copy(path, f"select {_typed(table, given)} from {rows}", {"part": part, "now": stored_time(now)})
+        values = {"part": part, "now": stored_time(now)}
+        db.copy(path, f"select {_typed(table, given)} from {rows}", values, with_checksum=True)
         counters = Counters.read(self.root)
         counters.parts = {name: count for name, count in self.state(*FACTS.values()) if count} | counters.parts
         counters.parts[table.name] = part

@@ -247,7 +247,10 @@ SHOWINGS = Table(
         "item": ("VARCHAR", "The item"),
         "cluster": ("VARCHAR", "Its cluster then"),
         "criterion": ("VARCHAR", "The criterion"),
-        "occasion": ("VARCHAR", "report, probe, review or unsealing; upgrade for reports from before the seal"),
+        "occasion": (
+            "VARCHAR",
+            "report, probe, review or unsealing; upgrade or lost for an older store's reports",
+        ),
         "actor": ("VARCHAR", "The person who unsealed it"),
         "reason": ("VARCHAR", "The reason that they gave"),
         **_WRITTEN,
@@ -258,7 +261,7 @@ INSTRUCTIONS = Table(
     "instructions",
     "set of instructions that a judge has had",
     {
-        "instructions": ("VARCHAR", "A hash of its version less its model. Null for a judge from before the seal"),
+        "instructions": ("VARCHAR", "A hash of its version less its model. Null for a judge of an older store"),
         "judge_version": ("VARCHAR", "The version in which they were first seen"),
         "after_showing": ("INTEGER", "The last part of showings then, or 0"),
         **_WRITTEN,

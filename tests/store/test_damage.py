@@ -1,16 +1,19 @@
 """Lost and damaged files, failed writes and deleted runs, through the command line."""
 
 import json
+import random
 import resource
 import shutil
 import subprocess
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 
+import pyarrow.parquet as pq
 import pytest
 
 import requal
-from support.projects import as_if_large, command, command_json, files_in, make_project, sums, write_csv
+from requal.store.parts import check_parts, read_through
+from support.projects import as_if_large, command, command_json, files_in, make_project, stored, sums, write_csv
 
 JUDGES = [{"name": "logged", "type": "column", "column": "label"}]
 SIGNED = ("--judge", "logged", "--role", "monitoring", "--by", "ada", "--reason", "checked")
@@ -61,6 +64,29 @@ def test_a_part_that_is_damaged_within_is_named(project, size):
         with size():
             result = command(*words)
         assert result.exit_code == 2 and "store/annotations/part-000001.parquet: " in result.stderr
+
+
+def test_a_changed_byte_that_still_reads_as_a_label_is_named(project):
+    part = project / "store" / "annotations" / "part-000001.parquet"
+    whole = part.read_bytes()
+    part.write_bytes(whole.replace(b"fail", b"pass", 1))
+    assert {row["label"] for row in stored(project, "annotations")} == {"pass"}
+    for words in (["run"], ["sql", "from annotations"], ["approve", *SIGNED]):
+        result = command(*words)
+        assert result.exit_code == 2 and "store/annotations/part-000001.parquet: " in result.stderr
+    part.write_bytes(whole)
+    assert command("run").exit_code == 0
+
+
+def test_no_changed_bit_of_a_part_gives_other_rows(project):
+    part = project / "store" / "ledger" / "part-000001.parquet"
+    whole, rows, chance = part.read_bytes(), pq.read_table(part), random.Random(0)
+    for place in range(len(whole)):
+        part.write_bytes(whole[:place] + bytes([whole[place] ^ 1 << chance.randrange(8)]) + whole[place + 1 :])
+        with suppress(requal.InputError):
+            check_parts(part.parent, 1)
+            read_through([part])
+            assert pq.read_table(part) == rows
 
 
 def test_the_loss_of_a_part_shows_with_no_manifest_to_name_it_and_with_no_counters(project):
