@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
 from requal.authority.looks import Look, look_key
+from requal.authority.lost_history import lost_looks, remembered
 from requal.authority.requirements.grounds import JudgeContext
 from requal.authority.roles import Decider
 from requal.authority.tries import Tries
@@ -50,10 +51,12 @@ def decide_store(
         for judge in project.judges.values()
         for criterion in project.criteria_of(judge)
     }
-    decider = Decider(policy, earlier)
+    decider = Decider(policy, earlier | lost_looks(space.lock.tried, earlier, metrics.figures))
     results = decider.decide(metrics.figures, contexts)
     if run:
         space.append(LEDGER, [row | {"policy": policy.hash, "run": run} for row in (*tries.new, *_looks(decider))])
+        looks = earlier | {key: look for key, (_, look) in decider.taken.items()}
+        space.lock.tried = remembered(space.lock.tried, tries.rows, looks, metrics.figures)
     return results
 
 

@@ -14,8 +14,8 @@ class Tries:
     def __init__(self, space: Workspace, figures: Sequence[Figures]) -> None:
         criteria = space.project.criteria
         self._questions = {name: digest(" ".join(c.question.casefold().split())) for name, c in criteria.items()}
-        self._earlier = space.db.rows("ledger/tries")
-        noted = {(row["judge_version"], row["criterion"]) for row in self._earlier if row["question"]}
+        in_ledger = space.db.rows("ledger/tries")
+        noted = {(row["judge_version"], row["criterion"]) for row in in_ledger if row["question"]}
         measured = {
             (part.judge_version, part.criterion): part.judge
             for part in figures
@@ -28,12 +28,14 @@ class Tries:
             if (version, criterion) not in noted
         ]
         """The ledger's rows for the versions that are measured for the first time."""
+        self.rows: list[dict[str, Any]] = [*in_ledger, *(vars(entry) for entry in space.lock.tried), *self.new]
+        """Those, the earlier ones, and any that only requal.lock still knows of."""
 
     def on(self, criterion: str) -> int:
         # Two criteria of today's rubrics may ask the same question, and each has its own count.
         same = [
             row
-            for row in (*self._earlier, *self.new)
+            for row in self.rows
             if row["criterion"] == criterion
             or (row["question"] == self._questions[criterion] and row["criterion"] not in self._questions)
         ]

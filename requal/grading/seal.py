@@ -38,6 +38,7 @@ def note_instructions(space: Workspace) -> list[dict[str, Any]]:
     ]
     db.supply("present_instructions", present)
     upgrading = _start_seal(space)
+    _note_lost_reports(space)
     space.append(INSTRUCTIONS, db.build("seal/new_instructions", upgrading=upgrading))
     return db.rows("seal/first_seen")
 
@@ -129,3 +130,15 @@ def _start_seal(space: Workspace) -> bool:
     known = {name: runs[-1]["last_part"][name] if runs else None for name in ("annotations", "judgments")}
     space.append(SHOWINGS, space.db.build("seal/shown_before_the_seal", **known))
     return True
+
+
+def _note_lost_reports(space: Workspace) -> None:
+    """requal.lock names versions that only a lost store measured. Its reports may have shown any item not sealed."""
+    known = {row["judge_version"] for row in space.db.rows("seal/known_versions")} if space.lock.tried else set()
+    if not (lost := [entry for entry in space.lock.tried if entry.judge_version not in known]):
+        return
+    space.db.fill("displayed", "seal/showable", criteria=sorted({entry.criterion for entry in lost}))
+    _append_showings(space, "lost")
+    last = len(space.store.parts(SHOWINGS))
+    after = dict.fromkeys((e.judge_version for e in lost), 0) | {e.judge_version: last for e in lost if e.is_mended}
+    space.append(INSTRUCTIONS, ({"judge_version": version, "after_showing": part} for version, part in after.items()))

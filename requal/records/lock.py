@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from requal.config.policy import ROLES, Policy
+from requal.config.policy import ROLES, Policy, Role
 from requal.config.rubric import Example
 from requal.errors import InputError
 from requal.files import write_text
@@ -53,6 +53,21 @@ class Sensitivity(BaseModel):
     probe: str
 
 
+class Tried(BaseModel):
+    """A judge version that was measured. It stands in for the store's history of it, if that is lost."""
+
+    judge_version: str
+    criterion: str
+    question: str | None = None
+    """A hash of the criterion's question."""
+    is_mended: bool = False
+    """Whether its instructions are newer than some disagreements that were shown."""
+    looks: dict[Role, int] = {}
+    """The counted looks at all items, for each role."""
+    support: dict[Role, int] = {}
+    """The labelled failures (for pairs, the labels) at the last of those looks."""
+
+
 class LockFile(BaseModel):
     format: int = LOCK_FORMAT
     frozen: dict[str, dict[str, Frozen]] = {}
@@ -62,6 +77,7 @@ class LockFile(BaseModel):
     systems: list[str] = []
     """The systems under test that runs have seen."""
     sensitivities: list[Sensitivity] = []
+    tried: list[Tried] = []
     grants: list[Grant] = []
     """One also stands for the roles below it, down to the next that is listed."""
     refusals: list[Refusal] = []

@@ -164,6 +164,19 @@ def test_many_tries_tighten_the_bound_whatever_the_names(tmp_path, flows):
     assert gate(tmp_path / "alone", now=day(30.5)).state == "live"
 
 
+def test_deleting_the_store_gives_a_judge_no_new_chances(tmp_path, flows):
+    def afresh(rows, **settings):
+        shutil.rmtree(tmp_path / "store", ignore_errors=True)
+        requal.start_afresh(project_of(tmp_path, rows, source={"slices": ["language"]}, **settings))
+        results = flows.run(tmp_path, START).results
+        return {(result.decisions["monitoring"].look, result.tries) for result in results}
+
+    # The failures grow by a fifth, then by half in all, and then not at all.
+    assert [afresh(FLAWLESS[:count]) for count in (120, 144, 180, 180)] == [{(1, 1)}, {(1, 1)}, {(2, 1)}, {(2, 1)}]
+    assert gate(tmp_path).state == "live"
+    assert afresh(FLAWLESS[:180], judges=[MINI | {"version": "2"}]) == {(1, 2)}
+
+
 def test_renaming_a_judge_escapes_no_look_and_no_revocation(tmp_path, flows):
     flows.run(project_of(tmp_path, FLAWLESS[:90]), START)
     requal.revoke(tmp_path, judge="mini", now=START, **SIGNED)

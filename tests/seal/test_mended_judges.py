@@ -64,7 +64,7 @@ def as_before_the_seal(project):
         path.write_text(json.dumps(manifest))
 
 
-@pytest.mark.parametrize("disguise", ["none", "judge renamed", "criterion renamed", "ids changed"])
+@pytest.mark.parametrize("disguise", ["none", "judge renamed", "criterion renamed", "ids changed", "store lost"])
 def test_patching_the_listed_errors_wins_no_grant(tmp_path, disguise):
     patch(tmp_path, audited(tmp_path, 3).disagreements, 3)
     name = "fresh" if disguise == "judge renamed" else "mini"
@@ -75,8 +75,18 @@ def test_patching_the_listed_errors_wins_no_grant(tmp_path, disguise):
         configure(tmp_path, labels=[{"path": "items.csv", "kind": "program", "criterion": "right"}])
     if disguise == "ids changed":
         write_csv(tmp_path / "items.csv", [row | {"id": f"new-{row['id']}"} for row in sums(600)])
-    for _ in range(2 if disguise == "none" else 1):
+    for _ in range(2 if disguise in ("none", "store lost") else 1):
+        if disguise == "store lost":
+            shutil.rmtree(tmp_path / "store")
+            requal.start_afresh(tmp_path)
         assert_held(tmp_path, name)
+
+
+def test_a_judge_that_was_never_patched_is_not_held_for_the_loss_of_the_store(tmp_path):
+    audited(tmp_path, 1, count=300)
+    shutil.rmtree(tmp_path / "store")
+    requal.start_afresh(tmp_path)
+    assert requal.run(tmp_path).result("mini").never_shown is None and gate(tmp_path) == 0
 
 
 def test_a_recorded_judge_is_held_under_a_new_version(tmp_path):
