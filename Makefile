@@ -12,8 +12,9 @@ demo: $(READY)
 # DuckDB plans small queries about a tenth faster under jemalloc, so it is used where it is installed.
 # The third worker fills the time that the others spend waiting for schedules, servers and browsers.
 JEMALLOC := $(firstword $(wildcard /usr/lib/*/libjemalloc.so.2))
+# NumPy's and SciPy's idle threads would spin for a while in each process that a test starts.
 test: $(READY)
-	$(if $(JEMALLOC),LD_PRELOAD=$(JEMALLOC)) $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -q
+	OPENBLAS_NUM_THREADS=1 $(if $(JEMALLOC),LD_PRELOAD=$(JEMALLOC)) $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -q
 
 # In a new environment, each worker would otherwise compile these for itself, all at the same time.
 precompile: $(READY)

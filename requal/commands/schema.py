@@ -4,6 +4,7 @@ import ast
 import inspect
 import json
 from collections.abc import Mapping
+from functools import cache
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any, Literal
@@ -44,6 +45,7 @@ def for_editors(texts: Mapping[str, str]) -> dict[str, str]:
     return wired | {f"{FOLDER}/{kind}.json": json.dumps(schema(kind), indent=2) + "\n" for kind in MODELS}
 
 
+@cache
 def field_docstrings(owner: type) -> dict[str, str]:
     """The docstring under each of a class's own fields. pydantic can read these, but would on every start."""
     docstrings = {}

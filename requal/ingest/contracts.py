@@ -1,8 +1,6 @@
 """The Great Expectations suites in data/contracts, enforced with one clear error."""
 
-import importlib.util
 import os
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,11 +13,14 @@ import pyarrow as pa
 
 from requal.config.yaml_files import parse_yaml
 from requal.errors import InputError, quoted
+from requal.lazy_imports import imported_on_first_use
 
 if TYPE_CHECKING:
     from great_expectations.core.batch_definition import BatchDefinition
 
 UNQUOTED = ("first_place", "first_row", "n_matches")
+UNUSED_LIBRARIES = ("scipy.stats", "altair")
+"""Great Expectations imports these, at a third of its own cost, and no contract uses them."""
 
 _validating = threading.Lock()  # a context holds one batch at a time
 
@@ -46,25 +47,15 @@ def _definition(contract: str) -> Any:
 @cache
 def _batches() -> "BatchDefinition[Any]":
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    _import_on_first_use("scipy", "stats")  # It is a quarter of the import below, and no contract uses it.
     # Importing it takes seconds, which a run with nothing new should not pay.
-    from great_expectations.data_context.data_context.context_factory import get_context
-    from great_expectations.data_context.types.base import ProgressBarsConfig
+    with imported_on_first_use(*UNUSED_LIBRARIES):
+        from great_expectations.data_context.data_context.context_factory import get_context
+        from great_expectations.data_context.types.base import ProgressBarsConfig
 
     context = get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("requal").add_dataframe_asset("rows")
     return asset.add_batch_definition_whole_dataframe("rows")
-
-
-def _import_on_first_use(package: str, name: str) -> None:
-    if f"{package}.{name}" in sys.modules or not (spec := importlib.util.find_spec(f"{package}.{name}")):
-        return
-    if spec.loader:
-        spec.loader = importlib.util.LazyLoader(spec.loader)
-        sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-        setattr(sys.modules[package], name, module)
-        spec.loader.exec_module(module)
 
 
 @contextmanager

@@ -25,7 +25,7 @@ from requal.store.tables import LISTINGS, Table
 
 Folder = str | os.PathLike[str]
 KEPT_SNAPSHOTS = 3
-CLUSTERING = ("changed_rows", "late_keys", "spellings", "copy_clusters")
+CLUSTERING = ("changed_rows", "spellings", "copy_clusters")
 """The large tables that put items in clusters, to drop once that is done."""
 
 

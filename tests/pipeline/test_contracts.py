@@ -45,12 +45,14 @@ def test_no_table_is_judged_by_the_one_before_or_beside_it(fault, told):
     assert told in faulty and "row 4" in faulty
 
 
-def test_a_contract_does_not_import_scipy_stats_and_the_callers_own_use_of_it_still_works():
+def test_a_contract_imports_no_library_that_it_does_not_use_and_the_callers_own_use_of_them_still_works():
     program = f"""
 import sys, pyarrow, pathlib
 from requal.ingest.contracts import enforce
 enforce("items", pyarrow.Table.from_pylist([{SOUND | {"id": "a", "item": "a", "row": 2}}]), pathlib.Path())
-assert "great_expectations" in sys.modules and "scipy.optimize" not in sys.modules
+assert "great_expectations" in sys.modules and not sys.modules.keys() & {{"scipy.stats", "altair"}}
+from great_expectations.expectations.core.expect_column_kl_divergence_to_be_less_than import alt
+assert alt.Chart.__module__.startswith("altair.")
 from scipy.stats.contingency import margins
 from scipy import stats
 assert stats.norm.cdf(0) == 0.5 and stats.contingency.margins is margins
