@@ -18,6 +18,8 @@ CONFOUNDED_FROM = 0.3
 def audit_labellers(evidence: Evidence, criterion: str) -> Labellers | None:
     """None unless two or more annotators labelled the criterion."""
     db = evidence.db
+    if not db.first("measures/has_second_labeller")["has_second_labeller"]:  # It is far quicker than the workloads.
+        return None
     workloads = db.rows("measures/labeller_workloads", criterion=criterion)
     names = sorted({row["annotator"] for row in workloads})
     if len(names) < 2:

@@ -1,0 +1,1 @@
+select coalesce(min(annotator) <> max(annotator), false) as has_second_labeller from votes
