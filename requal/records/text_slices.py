@@ -4,13 +4,15 @@ Only `slice` fields hold such a value. No sentence does, as sentences go into al
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from requal.config.sources import Source
 from requal.records.authority import Authority
 from requal.records.decisions import Result
 from requal.records.grants import Revocation, Standing
 from requal.slices import BLANK
+
+if TYPE_CHECKING:  # `compare` has no sources, and their classes are slow to make.
+    from requal.config.sources import Source
 
 Sliced = TypeVar("Sliced", Result, Standing, Authority, Revocation)
 
@@ -20,7 +22,7 @@ MOST_WORDS = 5
 MOST_CHARACTERS = 60
 
 
-def item_columns(sources: Iterable[Source]) -> set[str]:
+def item_columns(sources: Iterable["Source"]) -> set[str]:
     """The columns that these sources read as an item's id or text."""
     return {column for source in sources for field in _ITEM_FIELDS if (column := getattr(source.columns, field))}
 
