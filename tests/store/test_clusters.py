@@ -111,3 +111,26 @@ def test_older_copies_keep_their_splits_and_their_cluster_touches_development_fo
     }
     assert rows["new"]["cluster"] == rows["0-1"]["cluster"]
     assert len([row for row in stored(tmp_path, "items") if row["id"] == "0-1"]) == 1
+
+
+def test_a_new_spelling_of_a_cluster_from_the_first_release_takes_its_split(tmp_path):
+    rows = [{"id": f"{n}", "output": f"Answer {n}", "topic": f"Topic {n}"} for n in range(20)]
+    how = {"labels": [], "source": {"columns": {"cluster": "topic"}}}
+    before = population(make_project(tmp_path, rows, splits=HALVES, **how))
+    (part,) = (tmp_path / "store" / "listings").glob("*.parquet")
+    pq.write_table(pq.read_table(part).drop_columns(["cluster_key", "copy_key"]), part)
+
+    later = [{"id": f"new {n}", "output": f"Another {n}", "topic": f"TOPIC {n}?"} for n in range(20)]
+    after = population(make_project(tmp_path, rows + later, **how))
+    assert [after[f"new {name}"]["split"] for name in before] == [row["split"] for row in before.values()]
+    assert len(stored(tmp_path, "listings")) == 40
+
+
+@pytest.mark.parametrize(
+    ("first", "split"),
+    [({"splits": {"acceptance": 1}}, "acceptance"), ({"source": {"split": "acceptance"}}, "qualification")],
+)
+def test_a_cluster_that_drew_acceptance_keeps_it_and_a_source_set_to_it_draws_nothing_after_it(tmp_path, first, split):
+    old, new = ([{"id": name, "input": "Why?", "output": name}] for name in ("old", "new"))
+    population(make_project(tmp_path, old, labels=[], **first))
+    assert population(make_project(tmp_path, old + new, labels=[]))["new"]["split"] == split
