@@ -36,6 +36,8 @@ SMALL_BYTES = 256_000
 So such Parquet files are read into memory, and the database keeps to one thread until it is given more.
 """
 _ONE_THREAD = {"threads": 1, "async_threads": 0}
+_PARQUET = "format parquet, use_tmp_file false, row_group_size_bytes '32MB'"
+"""A row group is held whole as it is written, and read by one thread. By rows alone, long texts would fill gigabytes."""
 _parsed: dict[str, duckdb.Statement] = {}
 """For all databases. Parsing is a tenth of a small query, and as values are never in the text, there are few texts."""
 
@@ -103,7 +105,7 @@ class Database:
 
     def copy(self, file: Path, statement: str, params: dict[str, object], *, with_checksum: bool = False) -> Path:
         with atomic(file) as draft:
-            copy = f"copy (\n{statement}\n) to $destination (format parquet, use_tmp_file false)"
+            copy = f"copy (\n{statement}\n) to $destination ({_PARQUET})"
             try:
                 self._execute(copy, params | {"destination": str(draft)})
             except duckdb.IOException as error:
