@@ -75,7 +75,9 @@ def starter(folder, repeats=3):
 def demo(folder):
     print(f"| `requal demo`, with Prefect's first start | {measured(REQUAL, 'demo', folder)} |", flush=True)
     asking = ("--judge", "ledger", "--criterion", "grounded", "--role", "monitoring", "--allow-synthetic")
-    print(f"| `gate`, on the demo | {measured(REQUAL, 'gate', '--project', folder, *asking, repeats=5)} |", flush=True)
+    for where in ("on the demo", "without the store, as in CI"):
+        print(f"| `gate`, {where} | {measured(REQUAL, 'gate', '--project', folder, *asking, repeats=5)} |", flush=True)
+        shutil.rmtree(folder / "store", ignore_errors=True)
 
 
 def label_a_sample(made, size):
