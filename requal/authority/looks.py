@@ -1,6 +1,7 @@
 """Counted looks. Adding labels and looking again would otherwise grant a bad judge sooner or later."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from requal.authority.requirements.labels import label_count
 from requal.authority.requirements.rates import bounds
@@ -12,8 +13,16 @@ GROWTH = 1.5
 BY_MODEL = "model:"
 """Begins the label set of a look at a model's labels."""
 
-LookKey = tuple[str | None, str, str, Role]
-"""Judge version, criterion, slice and role. The judge's name stands in only where there is no version."""
+
+class LookKey(NamedTuple):
+    """One series of looks. Better labels that replace a model's need not outgrow them, so each kind has its own."""
+
+    version: str
+    """The judge's name stands in only where there is no version."""
+    criterion: str
+    slice: str
+    role: Role
+    by_model: bool
 
 
 @dataclass(frozen=True)
@@ -34,8 +43,14 @@ class Look:
         return label_set == self.label_set or settled
 
 
-def look_key(version: str | None, criterion: str, part: Slice, role: Role) -> LookKey:
-    return version, criterion, slice_key({name: value.casefold() for name, value in part.items()}), role
+def look_key(version: str, criterion: str, part: Slice, role: Role, *, by_model: bool = False) -> LookKey:
+    values = {name: value.casefold() for name, value in part.items()}
+    return LookKey(version, criterion, slice_key(values), role, by_model)
+
+
+def key_of(figures: Figures, role: Role) -> LookKey:
+    version, by_model = figures.judge_version or figures.judge, bool(figures.support.by_model)
+    return look_key(version, figures.criterion, figures.slice, role, by_model=by_model)
 
 
 def support_of(figures: Figures) -> int:

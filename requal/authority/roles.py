@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from requal.authority.looks import BY_MODEL, GROWTH, Look, LookKey, is_due, look_key, support_of
+from requal.authority.looks import BY_MODEL, GROWTH, Look, LookKey, is_due, key_of, support_of
 from requal.authority.prospects import forecast_role
 from requal.authority.requirements import AWAITED_LOOK, requirements
 from requal.authority.requirements.forecast import extra_labels
@@ -69,12 +69,8 @@ class Decider:
         lower: Sequence[Requirement],
     ) -> Decision:
         """The role's own requirements, at the level that this look may spend. `lower` are the earlier roles'."""
-        key = look_key(figures.judge_version or figures.judge, figures.criterion, figures.slice, role)
-        last, labels, label_set = self.earlier.get(key, Look()), figures.support, figures.support.label_set
-        if labels.by_model:
-            label_set = BY_MODEL + label_set
-        elif (last.label_set or "").startswith(BY_MODEL):
-            last = Look()  # Better labels have replaced a model's, and need not outgrow them.
+        key, labels = key_of(figures, role), figures.support
+        last, label_set = self.earlier.get(key, Look()), BY_MODEL * key.by_model + labels.label_set
         due = is_due(figures, role, self.policy, last, alpha_of(last.look + 1, context.tries))
         look, support = (last.look + 1, support_of(figures)) if due else (last.look, last.support)
         alpha, next_alpha = (alpha_of(number, context.tries) for number in (look, look + 1))

@@ -1,11 +1,9 @@
 """Roles from a project's figures, with each try and each counted look kept in the ledger."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
-from requal.authority.looks import Look, look_key
-from requal.authority.lost_history import lost_looks, remembered
+from requal.authority.history import earlier_looks, updated_history
 from requal.authority.requirements.grounds import JudgeContext
 from requal.authority.roles import Decider
 from requal.authority.tries import Tries
@@ -31,10 +29,7 @@ def decide_store(
 ) -> list[Result]:
     """Without a `run` it is only a preview, and no try or look is counted."""
     project, policy, tries = space.project, space.project.settings.policy, Tries(space, metrics.figures)
-    earlier = {
-        look_key(row["judge_version"], row["criterion"], json.loads(row["slice"]), row["role"]): Look(**row["last"])
-        for row in space.db.rows("ledger/last_looks")
-    }
+    earlier = earlier_looks(space, metrics.figures)
     labellers = {audited.criterion: audited for audited in metrics.labellers}
     texts = text_columns((part.slice for part in metrics.figures), item_columns(project.settings.sources))
     contexts = {
@@ -51,12 +46,12 @@ def decide_store(
         for judge in project.judges.values()
         for criterion in project.criteria_of(judge)
     }
-    decider = Decider(policy, earlier | lost_looks(space.lock.tried, earlier, metrics.figures))
+    decider = Decider(policy, earlier)
     results = decider.decide(metrics.figures, contexts)
     if run:
         space.append(LEDGER, [row | {"policy": policy.hash, "run": run} for row in (*tries.new, *_looks(decider))])
         looks = earlier | {key: look for key, (_, look) in decider.taken.items()}
-        space.lock.tried = remembered(space.lock.tried, tries.rows, looks, metrics.figures)
+        space.lock.history = updated_history(space.lock.history, tries.rows, looks, metrics.figures)
     return results
 
 
@@ -67,6 +62,6 @@ def _is_recombinable(project: Project, judge: Judge, criterion: Criterion) -> bo
 
 
 def _looks(decider: Decider) -> Iterator[dict[str, object]]:
-    for (*_, role), (figures, look) in decider.taken.items():
+    for key, (figures, look) in decider.taken.items():
         subject = figures.model_dump(include={"judge", "judge_version", "criterion"})
-        yield subject | {"event": "look", "slice": slice_key(figures.slice), "role": role} | asdict(look)
+        yield subject | {"event": "look", "slice": slice_key(figures.slice), "role": key.role} | asdict(look)

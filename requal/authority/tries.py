@@ -28,8 +28,8 @@ class Tries:
             if (version, criterion) not in noted
         ]
         """The ledger's rows for the versions that are measured for the first time."""
-        self.rows: list[dict[str, Any]] = [*in_ledger, *(vars(entry) for entry in space.lock.tried), *self.new]
-        """Those, the earlier ones, and any that only requal.lock still knows of."""
+        self.rows: list[dict[str, Any]] = [*in_ledger, *(vars(entry) for entry in space.lock.history), *self.new]
+        """Every try: the ledger's, any that only requal.lock still knows of, and the new ones."""
 
     def on(self, criterion: str) -> int:
         # Two criteria of today's rubrics may ask the same question, and each has its own count.

@@ -10,7 +10,7 @@ from typing import Any
 
 from requal.errors import InputError, Interrupted, quoted
 from requal.judges.versions import instructions_digest, judge_versions
-from requal.labels.saved_rows import state_read_by
+from requal.labels.saved_rows import saved_rows, state_read_by
 from requal.records.decisions import ProbeResult
 from requal.store.history import manifests
 from requal.store.tables import INSTRUCTIONS, SHOWINGS
@@ -57,6 +57,9 @@ def note_listed(space: Workspace, criteria: Collection[str]) -> None:
         space.db.fill("displayed", "seal/open_half", criteria=sorted(criteria))
         _append_showings(space, "report")
         space.mark_done("listing", inputs())
+    (shown,) = saved_rows(space, "seal/shown_counts")
+    space.lock.n_shown = max(space.lock.n_shown, shown["n_shown"])
+    space.lock.is_seal_broken |= shown["is_seal_broken"]
 
 
 def note_examples(space: Workspace, probes: Collection[ProbeResult]) -> None:
@@ -133,12 +136,11 @@ def _start_seal(space: Workspace) -> bool:
 
 
 def _note_lost_reports(space: Workspace) -> None:
-    """requal.lock names versions that only a lost store measured. Its reports may have shown any item not sealed."""
-    known = {row["judge_version"] for row in space.db.rows("seal/known_versions")} if space.lock.tried else set()
-    if not (lost := [entry for entry in space.lock.tried if entry.judge_version not in known]):
+    """requal.lock tells of reports that this store has no record of. Only older judges are in the clear."""
+    lock, db = space.lock, space.db
+    if not lock.n_shown or (loss := db.first("seal/loss"))["part"] or loss["n_shown"] >= lock.n_shown:
         return
-    space.db.fill("displayed", "seal/showable", criteria=sorted({entry.criterion for entry in lost}))
-    _append_showings(space, "lost")
-    last = len(space.store.parts(SHOWINGS))
-    after = dict.fromkeys((e.judge_version for e in lost), 0) | {e.judge_version: last for e in lost if e.is_mended}
-    space.append(INSTRUCTIONS, ({"judge_version": version, "after_showing": part} for version, part in after.items()))
+    space.append(SHOWINGS, db.build("seal/lost_showings", is_seal_broken=lock.is_seal_broken))
+    newer = {entry.judge_version for entry in lock.history if not entry.predates_showings}
+    older = {entry.judge_version for entry in lock.history} - newer
+    space.append(INSTRUCTIONS, ({"judge_version": version, "after_showing": 0} for version in sorted(older)))

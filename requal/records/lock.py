@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from requal.config.policy import ROLES, Policy, Role
+from requal.config.policy import ROLES, Policy
 from requal.config.rubric import Example
 from requal.errors import InputError
 from requal.files import write_text
@@ -53,19 +53,27 @@ class Sensitivity(BaseModel):
     probe: str
 
 
-class Tried(BaseModel):
-    """A judge version that was measured. It stands in for the store's history of it, if that is lost."""
+class KeptLook(BaseModel):
+    """The last counted look of one series, as in the ledger."""
+
+    look: int
+    support: int
+    outcome: str
+    label_set: str | None
+    asked_set: str | None
+    doubtful: int | None
+
+
+class VersionHistory(BaseModel):
+    """A judge version that was measured on a criterion. It stands in for the store's record, if that is lost."""
 
     judge_version: str
     criterion: str
     question: str | None = None
     """A hash of the criterion's question."""
-    is_mended: bool = False
-    """Whether its instructions are newer than some disagreements that were shown."""
-    looks: dict[Role, int] = {}
-    """The counted looks at all items, for each role."""
-    support: dict[Role, int] = {}
-    """The labelled failures (for pairs, the labels) at the last of those looks."""
+    predates_showings: bool = False
+    """Whether its instructions are known to be older than every disagreement that was shown."""
+    looks: dict[str, KeptLook] = {}
 
 
 class LockFile(BaseModel):
@@ -77,7 +85,11 @@ class LockFile(BaseModel):
     systems: list[str] = []
     """The systems under test that runs have seen."""
     sensitivities: list[Sensitivity] = []
-    tried: list[Tried] = []
+    n_shown: int = 0
+    """The most rows that the table `showings` has had. A store with fewer has lost some."""
+    is_seal_broken: bool = False
+    """Whether people have seen many of the items that a new store would seal."""
+    history: list[VersionHistory] = []
     grants: list[Grant] = []
     """One also stands for the roles below it, down to the next that is listed."""
     refusals: list[Refusal] = []

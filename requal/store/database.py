@@ -37,7 +37,7 @@ So such Parquet files are read into memory, and the database keeps to one thread
 """
 _ONE_THREAD = {"threads": 1, "async_threads": 0}
 _PARQUET = "format parquet, use_tmp_file false, row_group_size_bytes '32MB'"
-"""A row group is held whole as it is written, and read by one thread. By rows alone, long texts would fill gigabytes."""
+"""A row group is held whole as it is written, and read by one thread. Of long texts it could be gigabytes."""
 _parsed: dict[str, duckdb.Statement] = {}
 """For all databases. Parsing is a tenth of a small query, and as values are never in the text, there are few texts."""
 

@@ -244,12 +244,12 @@ SHOWINGS = Table(
     "showings",
     "qualification item and criterion that people could see beside a verdict",
     {
-        "item": ("VARCHAR", "The item"),
+        "item": ("VARCHAR", "The item. Null stands for all that are not sealed"),
         "cluster": ("VARCHAR", "Its cluster then"),
         "criterion": ("VARCHAR", "The criterion"),
         "occasion": (
             "VARCHAR",
-            "report, probe, review or unsealing; upgrade or lost for an older store's reports",
+            "report, probe, review, unsealing, upgrade (an older report) or lost (a lost store's)",
         ),
         "actor": ("VARCHAR", "The person who unsealed it"),
         "reason": ("VARCHAR", "The reason that they gave"),

@@ -1,5 +1,5 @@
 -- Grain: one row per labelled case, for one judge and criterion: the join that most measures would repeat.
--- These are its rows of `graded`, which would also join on the criterion's text and take half as long again.
+-- It gives the same rows as a filter on `graded`, but sooner, as the large join is on a number alone.
 with said as (
     select case_id, position as verdict, decided, passes as verdict_passes, ungraded
     from verdicts

@@ -7,7 +7,7 @@ import pytest
 import requal
 from support.labelling import answered, id_of, send_back
 from support.locks import as_released
-from support.monitoring import NO_PROBES, START, Flows, day, edit, events, model_project, state
+from support.monitoring import NO_PROBES, START, Flows, day, edit, events, model_project, recorded_project, state
 from support.projects import command, command_json, make_project, sums, write_csv
 
 MINI = {"name": "mini", "type": "column", "column": "verdict"}
@@ -164,17 +164,31 @@ def test_many_tries_tighten_the_bound_whatever_the_names(tmp_path, flows):
     assert gate(tmp_path / "alone", now=day(30.5)).state == "live"
 
 
-def test_deleting_the_store_gives_a_judge_no_new_chances(tmp_path, flows):
-    def afresh(rows, **settings):
-        shutil.rmtree(tmp_path / "store", ignore_errors=True)
-        requal.start_afresh(project_of(tmp_path, rows, source={"slices": ["language"]}, **settings))
-        results = flows.run(tmp_path, START).results
-        return {(result.decisions["monitoring"].look, result.tries) for result in results}
+def test_a_store_that_is_deleted_before_each_run_decides_as_one_that_is_kept(tmp_path, flows):
+    def decided(name, rows, **settings):
+        project = project_of(tmp_path / name, rows, source={"slices": ["language"]}, **settings)
+        if name == "lost":
+            shutil.rmtree(project / "store", ignore_errors=True)
+            requal.start_afresh(project)
+        results = flows.run(project, START).results
+        return [(result.decisions["monitoring"].look, result.supports, result.tries) for result in results]
 
-    # The failures grow by a fifth, then by half in all, and then not at all.
-    assert [afresh(FLAWLESS[:count]) for count in (120, 144, 180, 180)] == [{(1, 1)}, {(1, 1)}, {(2, 1)}, {(2, 1)}]
-    assert gate(tmp_path).state == "live"
-    assert afresh(FLAWLESS[:180], judges=[MINI | {"version": "2"}]) == {(1, 2)}
+    # It misses 9 failures: too many of 60. Of 80 they are few enough, but no new look is due until there are 90.
+    rows = judged(sums(270), lambda row: int(row["id"][1:]) < 27)
+    for count, look, exit_code in ((180, 1, 3), (240, 1, 3), (270, 2, 0), (270, 2, 0)):
+        assert (told := decided("lost", rows[:count])) == decided("kept", rows[:count])
+        assert (told[0][0], gate(tmp_path / "lost").exit_code) == (look, exit_code)
+    assert decided("lost", rows, judges=[MINI | {"version": "2"}])[0][::2] == (1, 2)
+
+
+def test_a_spell_of_model_labels_resets_no_count_of_looks(tmp_path, flows):
+    looks = []
+    for count, kind in ((120, "human"), (180, "human"), (300, "model"), (300, "human"), (300, "human")):
+        rows = sums(count)
+        recorded_project(tmp_path, rows, labels=[{"path": f"{kind}.csv", "kind": kind, "blind": True}])
+        write_csv(tmp_path / f"{kind}.csv", [{"id": row["id"], "label": row["label"]} for row in rows])
+        looks.append(flows.run(tmp_path, START).result("mini").decisions["monitoring"].look)
+    assert looks == [1, 2, 1, 3, 3]
 
 
 def test_renaming_a_judge_escapes_no_look_and_no_revocation(tmp_path, flows):

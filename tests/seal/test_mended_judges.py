@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 import requal
+from support.locks import as_released
 from support.projects import RUBRIC, command, make_project, sums, write_csv
 from support.provider import Provider, verdict
 from support.sealing import NO_PROBES, configure
@@ -56,6 +57,8 @@ def as_before_the_seal(project):
     for table in ("showings", "instructions"):
         shutil.rmtree(project / "store" / table)
     (project / "store" / "counters.json").unlink()
+    as_released(lock := json.loads((project / "requal.lock").read_text()))
+    (project / "requal.lock").write_text(json.dumps(lock))
     for path in project.glob("store/runs/*/manifest.json"):
         manifest = json.loads(path.read_text())
         manifest["last_part"] = {
@@ -64,7 +67,7 @@ def as_before_the_seal(project):
         path.write_text(json.dumps(manifest))
 
 
-@pytest.mark.parametrize("disguise", ["none", "judge renamed", "criterion renamed", "ids changed", "store lost"])
+@pytest.mark.parametrize("disguise", ["none", "judge renamed", "criterion renamed", "ids changed"])
 def test_patching_the_listed_errors_wins_no_grant(tmp_path, disguise):
     patch(tmp_path, audited(tmp_path, 3).disagreements, 3)
     name = "fresh" if disguise == "judge renamed" else "mini"
@@ -75,17 +78,47 @@ def test_patching_the_listed_errors_wins_no_grant(tmp_path, disguise):
         configure(tmp_path, labels=[{"path": "items.csv", "kind": "program", "criterion": "right"}])
     if disguise == "ids changed":
         write_csv(tmp_path / "items.csv", [row | {"id": f"new-{row['id']}"} for row in sums(600)])
-    for _ in range(2 if disguise in ("none", "store lost") else 1):
-        if disguise == "store lost":
-            shutil.rmtree(tmp_path / "store")
-            requal.start_afresh(tmp_path)
+    for _ in range(2 if disguise == "none" else 1):
         assert_held(tmp_path, name)
+
+
+def lose_store(project):
+    shutil.rmtree(project / "store")
+    requal.start_afresh(project)
+
+
+def test_losing_the_store_frees_no_patched_judge_whenever_its_items_come_back(tmp_path):
+    patch(tmp_path, audited(tmp_path, 3).disagreements, 3)
+    lose_store(tmp_path)
+    assert_held(tmp_path)
+    lose_store(tmp_path)
+    write_csv(tmp_path / "items.csv", sums(3))
+    requal.run(tmp_path)
+    write_csv(tmp_path / "items.csv", sums(600))
+    assert_held(tmp_path)
+
+
+def test_a_backup_from_before_the_labels_frees_no_patched_judge(tmp_path):
+    code = CODE.format(patched=[], tenths=3)
+    requal.run(project := make_project(tmp_path / "p", sums(600), code=code, judges=[JUDGE], labels=[]))
+    shutil.copytree(project / "store", tmp_path / "backup")
+    patch(project, audited(project, 3).disagreements, 3)
+    lose_store(project)
+    shutil.copytree(tmp_path / "backup", project / "store", dirs_exist_ok=True)
+    assert_held(project)
+
+
+def test_where_a_new_store_would_seal_other_items_a_patched_judge_needs_newer_labels(tmp_path):
+    patch(tmp_path, audited(tmp_path, 3).disagreements, 3)
+    configure(tmp_path, sources=[{"path": "items.csv", "columns": {"cluster": "id"}}])
+    assert_held(tmp_path)
+    lose_store(tmp_path)
+    assert requal.run(tmp_path).result("mini").never_shown.denominator == 0 and gate(tmp_path) == 3
 
 
 def test_a_judge_that_was_never_patched_is_not_held_for_the_loss_of_the_store(tmp_path):
     audited(tmp_path, 1, count=300)
-    shutil.rmtree(tmp_path / "store")
-    requal.start_afresh(tmp_path)
+    lose_store(tmp_path)
     assert requal.run(tmp_path).result("mini").never_shown is None and gate(tmp_path) == 0
 
 

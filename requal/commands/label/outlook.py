@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from requal.authority.endings import shortfall
-from requal.authority.looks import GROWTH, support_of
+from requal.authority.history import earlier_looks
+from requal.authority.looks import GROWTH, Look, key_of, look_key, support_of
 from requal.config.policy import ROLES, Policy, Role
 from requal.judges.versions import judge_versions
 from requal.labels.sizing import ASSUMED_PREVALENCE, LEAST_PREVALENCE, highest_provable
@@ -44,11 +45,7 @@ def outlooks(
     policy = space.project.settings.policy
     results = audit.results if audit and audit.policy_hash == policy.hash else []
     pooled = {(r.judge, r.criterion, r.judge_version): r for r in results if not r.slice and r.support.labelled}
-    looks = {
-        (row["judge_version"], row["criterion"]): row["last"]["support"]
-        for row in space.db.rows("ledger/last_looks")
-        if row["slice"] == "{}" and row["role"] == role
-    }
+    looks = earlier_looks(space, list(pooled.values()))
     for (judge, criterion), version in judge_versions(space.project, space.lock).items():
         result, labels = pooled.get((judge, criterion, version)), counts[criterion]
         rate = None if space.project.criteria[criterion].design == "pairwise" else _failure_rate(labels)
@@ -61,7 +58,8 @@ def outlooks(
             failure_rate=rate,
         )
         if not outlook.is_settled:
-            last = looks.get((version, criterion), 0)
+            key = key_of(result, role) if result else look_key(version, criterion, {}, role)
+            last = looks.get(key, Look()).support
             outlook.labels_to_look = _labels_to_look(policy, role, rate, labels, last, result)
         yield outlook
 
