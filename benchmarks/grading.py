@@ -102,7 +102,7 @@ CLIENTS = {"requal": requal_client, "Inspect AI": inspect_client, "aiohttp alone
 
 
 def time_client(name, url, concurrency, items):
-    gc.set_threshold(100_000)  # as requal's command line does, here for every client
+    gc.set_threshold(1_000_000)  # as requal's command line does, here for every client
     with tempfile.TemporaryDirectory() as folder:
         grade = CLIENTS[name](url, concurrency, Path(folder))
         grade(range(-WARM_UP, 0))

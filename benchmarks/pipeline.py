@@ -49,7 +49,7 @@ def starter(folder, repeats=3):
 
     def afresh():
         shutil.rmtree(made, ignore_errors=True)
-        requal.init(made)
+        measured(REQUAL, "init", made)  # In this process, its imports would count in each later child's peak memory.
 
     def without_database():
         afresh()

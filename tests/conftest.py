@@ -9,7 +9,7 @@ from requal.hashing import digest
 from support.monitoring import Flows, Model
 from support.provider import Provider
 
-gc.set_threshold(100_000)  # as the command line does
+gc.set_threshold(1_000_000)  # as the command line does
 
 # Tests never touch the developer's own Prefect profile or server.
 _prefect_home = tempfile.TemporaryDirectory(prefix="requal-tests-", ignore_cleanup_errors=True)
