@@ -146,7 +146,7 @@ def flows(folder, sizes):
         served = {"env": os.environ | {"PREFECT_API_URL": PREFECT_API_URL.value()}}
         for judgments in sizes:
             made = project(folder / str(judgments), judgments // JUDGES, JUDGES)
-            first, again = (measured(REQUAL, "run", "--project", made, "--json", **served) for _ in range(2))
+            first, again = (measured(REQUAL, "run", "--project", made, "--json", repeats=n, **served) for n in (1, 3))
             if json.loads(first.printed)["results"] != json.loads(again.printed)["results"]:
                 sys.exit("The rerun gave other results.")
             size = (made / "reports" / "report.html").stat().st_size / 1e6
