@@ -84,6 +84,7 @@ def _answers(port: int) -> bool:
 
 def _serve() -> None:
     listener = socket.create_server((HOST, 0))
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an ACK
     print(listener.getsockname()[1], flush=True)
     os.dup2(2, 1)  # nobody reads the pipe after that line
     gc.set_threshold(100_000)
