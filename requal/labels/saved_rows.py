@@ -13,9 +13,7 @@ _RESOLVED = ("labels", "votes", "criteria", "population")
 
 
 def saved_rows(space: Workspace, path: str, /, **params: object) -> list[dict[str, Any]]:
-    """As `Database.rows`. For a small store, the file would cost more than the query."""
-    if not space.db.is_large:
-        return space.db.rows(path, **params)
+    """As `Database.rows`."""
     checkpoints = space.store.checkpoints(query(path).name)
     key = digest(state_read_by(space, path), params, code_version())
     checkpoints.ensure(key, lambda file: space.db.write_parquet(file, path, **params), keep=1)

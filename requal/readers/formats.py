@@ -1,14 +1,11 @@
-"""Which reader a file needs."""
+"""Which reader a file needs. Each is imported on first use, as a run with nothing new needs none."""
 
 from collections.abc import Collection
 from pathlib import Path
 
 from requal.errors import InputError
-from requal.readers.delimited import open_delimited
 from requal.readers.grids import Grid
-from requal.readers.gzip_files import format_suffix, unpacked
-from requal.readers.inspect_logs import open_eval
-from requal.readers.json_files import LINE_SUFFIXES, open_json
+from requal.readers.gzip_files import LINE_SUFFIXES, format_suffix, unpacked
 from requal.readers.records import Records
 
 _ZIP, _OLD_OFFICE, _PARQUET, _GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15", b"\x1f\x8b"
@@ -18,6 +15,8 @@ def open_file(path: Path, encoding: str, names: Collection[str] = ()) -> Grid | 
     """`names` are the columns that will be read, which choose among the sheets of a workbook."""
     start, suffix = _start(path), format_suffix(path)
     if suffix == ".eval":
+        from requal.readers.inspect_logs import open_eval
+
         return open_eval(path)
     if is_parquet(path):
         from requal.readers.parquet import open_parquet
@@ -29,7 +28,13 @@ def open_file(path: Path, encoding: str, names: Collection[str] = ()) -> Grid | 
         from requal.readers.workbooks import open_workbook
 
         return open_workbook(path, names)
-    return open_json(path, encoding) if is_json(path) else open_delimited(path, encoding)
+    if is_json(path):
+        from requal.readers.json_files import open_json
+
+        return open_json(path, encoding)
+    from requal.readers.delimited import open_delimited
+
+    return open_delimited(path, encoding)
 
 
 def is_parquet(path: Path) -> bool:

@@ -13,6 +13,8 @@ from requal.readers.limits import ZIP_EXPANSION, ZIP_FREE_BYTES
 
 _GZIP = b"\x1f\x8b"
 _BLOCK = 1 << 20
+LINE_SUFFIXES = (".jsonl", ".ndjson")
+"""What `format_suffix` gives for JSON lines."""
 
 
 def unpacked(path: Path) -> Path:

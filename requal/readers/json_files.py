@@ -7,14 +7,12 @@ from typing import Any
 
 from requal.errors import InputError, quoted
 from requal.readers import inspect_logs, promptfoo
-from requal.readers.gzip_files import format_suffix, unpacked
+from requal.readers.gzip_files import LINE_SUFFIXES, format_suffix, unpacked
 from requal.readers.json_lines import line_parts, numbered_lines
 from requal.readers.json_text import JsonError, parse_json
 from requal.readers.limits import DOCUMENT_BYTES
 from requal.readers.records import JsonRecord, Records, not_an_object
 from requal.readers.text_files import lines, open_text
-
-LINE_SUFFIXES = (".jsonl", ".ndjson")
 
 
 def open_json(path: Path, encoding: str) -> Records:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import pyarrow as pa
 
@@ -14,8 +14,10 @@ from requal.hashing import digest
 from requal.readers.cells import text_array
 from requal.readers.gzip_files import stamp
 from requal.readers.names import loose, splits
-from requal.readers.traces.exports import Export, is_empty, open_export
-from requal.readers.traces.table import TYPE_COLUMNS, ExportSet, is_item_column
+
+if TYPE_CHECKING:  # The readers of traces are imported on first use, as formats.py imports the others.
+    from requal.readers.traces.exports import Export
+    from requal.readers.traces.table import ExportSet
 
 ItemUnit = Literal["traces", "spans", "rows"]
 Where = Mapping[str, Sequence[str]]
@@ -45,25 +47,31 @@ class Selection:
         """A filter on the kind of span asks for spans."""
         return replace(self, items="spans" if self._types() else "traces")
 
-    def export(self, path: Path, encoding: str) -> Export | None:
+    def export(self, path: Path, encoding: str) -> "Export | None":
         """The first of the files that holds spans, unless one before it is an ordinary table."""
+        from requal.readers.traces.exports import is_empty, open_export
+
         for file in self.files or (path,):
             export = open_export(file, encoding)
             if export.shape.holds_spans if export else not is_empty(file):
                 return export
         return None
 
-    def exports(self, path: Path, encoding: str) -> ExportSet | None:
+    def exports(self, path: Path, encoding: str) -> "ExportSet | None":
         """None if the file is read row by row."""
         if self.items == "rows":
             if self.scores:
                 raise InputError("scores can only be attached to traces or spans.", 'Remove "items: rows".', file=path)
             return None
+        from requal.readers.traces.table import ExportSet
+
         version = self._version if self.files else self._version + digest(str(path), stamp(path))
         types = self._types() if self.items == "spans" else None
         return ExportSet(self.files or (path,), self.scores, version, encoding, types)
 
     def fits_traces(self, names: Collection[str]) -> bool:
+        from requal.readers.traces.table import is_item_column
+
         return all(map(is_item_column, [*names, *self.where]))
 
     def matches(self, columns: Mapping[str, pa.ChunkedArray], path: Path) -> pa.ChunkedArray:
@@ -88,11 +96,13 @@ class Selection:
         return digest(*([(str(file), stamp(file)) for file in files] for files in (self.files, self.scores)))
 
     def _types(self) -> frozenset[str]:
+        from requal.readers.traces.table import TYPE_COLUMNS
+
         kept = (values for name, values in self.where.items() if loose(name) in TYPE_COLUMNS)
         return frozenset(value.strip().casefold() for value in next(kept, ()))
 
 
-def has_columns(export: Export, names: Collection[str]) -> bool:
+def has_columns(export: "Export", names: Collection[str]) -> bool:
     """Whether the export's own rows have these columns, or the fields that these dotted paths start at."""
     keys = set(map(loose, export.keys))
     return all(any(loose(head) in keys for head, _ in splits(name)) for name in names)

@@ -53,7 +53,7 @@ class Database:
         # Tables hold UTC without a zone, and DuckDB reads such times in this one when it compares them with now().
         self.connection.execute("set enable_progress_bar = false; set timezone = 'UTC'")
         self.connection.execute(query("macros").text)
-        self._may_add_threads, self.is_large = True, False
+        self._may_add_threads = True
         self._clock = count(1)
         self._changed_at: dict[str, int] = {}
         self._kinds: dict[str, str] = {}
@@ -193,7 +193,6 @@ class Database:
         return self.connection.execute(_parsed[statement], params)
 
     def _add_threads(self) -> None:
-        self.is_large = True
         if self._may_add_threads:
             self.connection.execute("; ".join(f"reset {setting}" for setting in _ONE_THREAD))
             self._may_add_threads = False

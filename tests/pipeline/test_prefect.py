@@ -119,7 +119,7 @@ def test_an_unchanged_run_imports_none_of_the_slowest_libraries(tmp_path):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "duckdb" in imported
     assert not imported & {"prefect", "great_expectations", "pandas", "scipy.special", "aiohttp", "xlsxwriter"}
-    assert "pyarrow.compute" not in imported
+    assert not imported & {"pyarrow.compute", "pyarrow.parquet", "rich", "requal.readers.delimited"}
 
     refused = requal_in(tmp_path, "run", "--prefect", PREFECT_HOME=str(tmp_path))
     assert (refused.returncode, refused.stderr.startswith("Prefect cannot read its settings")) == (2, True)

@@ -1,7 +1,8 @@
-"""A large store keeps the answers of its slow queries, and none of them outlives a change."""
+"""A store keeps the answers of its slow queries, and none of them outlives a change."""
 
-from contextlib import nullcontext
+import uuid
 from datetime import timedelta
+from unittest.mock import patch
 
 import requal
 from support.labelling import START, sampled_project, send_back
@@ -26,10 +27,9 @@ def history(folder):
         yield audit.status, audit.sealed, audit.doubtful, audit.notes, audit.background, audit.next_steps, shown
 
 
-def test_a_large_store_tells_what_a_small_one_does_after_each_change(tmp_path):
-    told = {}
-    for name, size in (("small", nullcontext), ("large", as_if_large)):
-        with size():
-            told[name] = list(history(tmp_path / name))
-    assert told["large"] == told["small"] and len({repr(step) for step in told["small"]}) == 5
-    assert [path.parts[-4] for path in tmp_path.glob("*/store/derived/doubtful_items")] == ["large"]
+def test_saved_answers_tell_what_fresh_ones_do_after_each_change(tmp_path):
+    with as_if_large():
+        saved = list(history(tmp_path / "saved"))
+    with patch("requal.labels.saved_rows.state_read_by", lambda *_: uuid.uuid4().hex):
+        fresh = list(history(tmp_path / "fresh"))
+    assert saved == fresh and len({repr(step) for step in fresh}) == 5

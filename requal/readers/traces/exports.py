@@ -12,8 +12,8 @@ from requal.errors import InputError
 from requal.readers.cells import ROW
 from requal.readers.delimited import open_delimited
 from requal.readers.formats import is_archive, is_json, is_parquet
-from requal.readers.gzip_files import format_suffix, stamp, unpacked
-from requal.readers.json_files import LINE_SUFFIXES, is_one_record_a_line
+from requal.readers.gzip_files import LINE_SUFFIXES, format_suffix, stamp, unpacked
+from requal.readers.json_files import is_one_record_a_line
 from requal.readers.json_lines import numbered_lines
 from requal.readers.json_stream import streamed
 from requal.readers.records import JsonRecord, not_an_object
