@@ -26,6 +26,7 @@ from requal.cli import (
     tune,
 )
 from requal.cli.failures import PrintableFormatter, reporting_failures
+from requal.lazy_imports import in_command
 from requal.version import VERSION
 
 
@@ -57,6 +58,7 @@ def main() -> None:
     # and scans once more on the way out.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
+    in_command.set()
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that lacks a character must not lose the result.
         sys.stdout.reconfigure(errors="backslashreplace")
     log, handler = logging.getLogger("requal"), logging.StreamHandler()

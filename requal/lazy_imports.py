@@ -1,11 +1,15 @@
 """Keeping a library from importing others that it will not use."""
 
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 from typing import Any
+
+in_command = threading.Event()
+"""Set when the process is the `requal` command, and not a program that calls requal and shares its libraries."""
 
 
 class _StandIn(ModuleType):
@@ -28,3 +32,23 @@ def imported_on_first_use(*names: str) -> Iterator[None]:
     finally:
         for stand_in in stand_ins.values():
             stand_in.withdraw()
+
+
+class _Absence:
+    def __init__(self, names: set[str]) -> None:
+        self.names, self.thread = names, threading.get_ident()
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name in self.names and threading.get_ident() == self.thread:
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+@contextmanager
+def as_if_not_installed(*names: str) -> Iterator[None]:
+    """In the block, this thread cannot import these packages, unless they are imported already."""
+    finder: Any = _Absence(set(names))
+    sys.meta_path = [finder, *sys.meta_path]  # a new list, since other threads may be walking the old one
+    try:
+        yield
+    finally:
+        sys.meta_path = [other for other in sys.meta_path if other is not finder]

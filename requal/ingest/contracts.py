@@ -1,42 +1,52 @@
 """The Great Expectations suites in data/contracts, enforced with one clear error."""
 
 import os
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from requal.config.project import Project
 from requal.config.yaml_files import parse_yaml
 from requal.errors import InputError, quoted
-from requal.lazy_imports import imported_on_first_use
+from requal.judges.sources import may_import
+from requal.lazy_imports import as_if_not_installed, imported_on_first_use, in_command
 
 if TYPE_CHECKING:
     from great_expectations.core.batch_definition import BatchDefinition
 
+LIBRARY = "great_expectations"
 UNQUOTED = ("first_place", "first_row", "n_matches")
-UNUSED_LIBRARIES = ("scipy.stats", "altair")
+UNUSED_LIBRARIES = ("scipy.stats", "altair", "jsonschema", "mistune", "requests")
 """Great Expectations imports these, at a third of its own cost, and no contract uses them."""
+UNUSED_BACKENDS = ("sqlalchemy", "boto3", "botocore")
+"""It imports these if it finds them, and without them cannot read databases or S3 for the rest of the process."""
 
 _validating = threading.Lock()  # a context holds one batch at a time
 
 
-def enforce(contract: str, rows: pa.Table, root: Path) -> None:
-    """`rows` has the suite's columns, with `file` (relative to `root`) and `row` to say where each came from."""
+def enforce(contract: str, rows: pa.Table, project: Project) -> None:
+    """`rows` has the suite's columns, with `file` (relative to the project) and `row` to say where each came from."""
     if not len(rows):
         return
     expectations = _definition(contract)["expectations"]
     frame = rows.select(list(dict.fromkeys(expectation["kwargs"]["column"] for expectation in expectations)))
     with _validating:
+        os.environ["GX_ANALYTICS_ENABLED"] = "false"
+        if LIBRARY not in sys.modules:
+            _import_library(project)
         failures = _validate(contract, frame)
     for expectation in expectations:
         positions = failures.get((expectation["type"], expectation["kwargs"]["column"]))
         if positions:
-            raise _error(expectation, rows, positions, root)
+            raise _error(expectation, rows, positions, project.root)
 
 
 @cache
@@ -44,13 +54,17 @@ def _definition(contract: str) -> Any:
     return parse_yaml(files("requal.data").joinpath(f"contracts/{contract}.yaml").read_text())
 
 
+def _import_library(project: Project) -> None:
+    """This takes seconds, which a run with nothing new should not pay. It stays whole if others may use it too."""
+    is_shared = not in_command.is_set() or may_import(project, LIBRARY)
+    with imported_on_first_use(*UNUSED_LIBRARIES), as_if_not_installed(*(() if is_shared else UNUSED_BACKENDS)):
+        import_module(LIBRARY)
+
+
 @cache
 def _batches() -> "BatchDefinition[Any]":
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    # Importing it takes seconds, which a run with nothing new should not pay.
-    with imported_on_first_use(*UNUSED_LIBRARIES):
-        from great_expectations.data_context.data_context.context_factory import get_context
-        from great_expectations.data_context.types.base import ProgressBarsConfig
+    from great_expectations.data_context.data_context.context_factory import get_context
+    from great_expectations.data_context.types.base import ProgressBarsConfig
 
     context = get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)

@@ -60,7 +60,7 @@ class Ingest:
         kept = {(file.source.identity, file.name) for file in self.files if file not in self._changed}
         listed = [(row["source"], row["file"]) for row in db.rows("items/listed_files")]
         replaced = [list(pair) for pair in listed if pair not in kept] or [["", ""]]
-        enforce("items", db.table("items/items_to_check", replaced=replaced), self.space.project.root)
+        enforce("items", db.table("items/items_to_check", replaced=replaced), self.space.project)
         shares = {"development": settings.splits.development, "acceptance": settings.splits.acceptance}
         db.fill("cluster_members", "items/staged_members")
         db.fill("new_listings", "items/changed_listings", replaced=replaced, seed=settings.seed, **shares)

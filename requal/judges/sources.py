@@ -50,6 +50,17 @@ def functions_of(judge: Judge) -> list[str]:
     return []
 
 
+def may_import(project: Project, package: str) -> bool:
+    """Whether the team's own judges, parsers, verifiers or probes import it, or cannot be read to tell."""
+    functions = [function for judge in project.judges.values() for function in functions_of(judge)]
+    functions += [c.verify.function for c in project.criteria.values() if c.verify and c.verify.function]
+    try:
+        files = {file for name in (*functions, *project.settings.probes.own) for file in code_files(project, name)}
+        return package in imported_packages(project.root, files)
+    except (InputError, OSError):  # told when that code is needed
+        return True
+
+
 def template_text(project: Project, judge: ModelJudge) -> str | None:
     if judge.prompt is None:
         return None

@@ -70,7 +70,7 @@ def match_table(
 
 def supply_matched(space: Workspace, matched: pa.Table) -> None:
     space.db.supply("matched", matched)
-    enforce("annotations", space.db.table("labels/labels_to_check"), space.project.root)
+    enforce("annotations", space.db.table("labels/labels_to_check"), space.project)
 
 
 def _read(project: Project, source: LabelSource, file: Path, tables: LabelTables) -> list[pa.Table]:

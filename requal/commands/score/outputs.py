@@ -39,7 +39,7 @@ class Outputs(Ingest):
         resolve_labels(space)  # There are none, but grading asks.
         paths = [self._stage_file(file) for file in self.files]
         db.load("staged", paths)
-        enforce("items", db.table("scoring/suspect_outputs", longest_id=LONGEST_PLAIN_ID), space.project.root)
+        enforce("items", db.table("scoring/suspect_outputs", longest_id=LONGEST_PLAIN_ID), space.project)
         db.load("items", paths)
         db.fill("cluster_members", "items/staged_members")
         db.build("items/population", **space.population_rules())
