@@ -24,7 +24,7 @@ from requal.judges.progress import CallEstimate, Progress
 from requal.judges.pump import Pump, on_loop
 from requal.judges.python import PythonGrader
 from requal.judges.remote import ShardRunner
-from requal.judges.sources import functions_of
+from requal.judges.sources import functions_of, verifiers_of
 from requal.judges.user_code import prints_to_stderr
 from requal.judges.versions import consulted
 from requal.judges.watch import Watch
@@ -171,7 +171,7 @@ class Engine:
         return self._recorded(name, revisions)
 
     def _runs_user_code(self, judge: Judge) -> bool:
-        verified = any(c.verify and c.verify.function for c in self._project.criteria_of(judge))
+        verified = bool(verifiers_of(self._project.criteria_of(judge)))
         return verified or any(functions_of(member) for member in consulted(self._project, judge))
 
     def _item_grader(self, name: str) -> ItemGrader:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from requal.config.judges import Judge, ModelJudge, PythonJudge
 from requal.config.project import Project
+from requal.config.rubric import Criterion
 from requal.errors import InputError, quoted
 from requal.hashing import digest
 
@@ -50,12 +51,16 @@ def functions_of(judge: Judge) -> list[str]:
     return []
 
 
+def verifiers_of(criteria: Iterable[Criterion]) -> list[str]:
+    return [c.verify.function for c in criteria if c.verify and c.verify.function]
+
+
 def may_import(project: Project, package: str) -> bool:
     """Whether the team's own judges, parsers, verifiers or probes import it, or cannot be read to tell."""
     functions = [function for judge in project.judges.values() for function in functions_of(judge)]
-    functions += [c.verify.function for c in project.criteria.values() if c.verify and c.verify.function]
+    functions += [*verifiers_of(project.criteria.values()), *project.settings.probes.own]
     try:
-        files = {file for name in (*functions, *project.settings.probes.own) for file in code_files(project, name)}
+        files = {file for name in functions for file in code_files(project, name)}
         return package in imported_packages(project.root, files)
     except (InputError, OSError):  # told when that code is needed
         return True

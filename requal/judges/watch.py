@@ -7,7 +7,7 @@ from requal.config.judges import Judge, ModelJudge
 from requal.config.project import Project
 from requal.errors import InputError, Interrupted, quoted
 from requal.hashing import file_digest
-from requal.judges.sources import code_files, functions_of
+from requal.judges.sources import code_files, functions_of, verifiers_of
 from requal.judges.versions import consulted, judge_version
 from requal.records.lock import LockFile
 
@@ -48,7 +48,7 @@ def _changed(judge: Judge, before: dict[Path, str | None], now: dict[Path, str |
 
 
 def _own_files(project: Project, judge: Judge) -> list[Path]:
-    verifiers = [c.verify.function for c in project.criteria_of(judge) if c.verify and c.verify.function]
+    verifiers = verifiers_of(project.criteria_of(judge))
     files: list[Path] = []
     with suppress(InputError):  # It is told if and when this judge is used.
         for function in (*functions_of(judge), *verifiers):
